@@ -1,0 +1,65 @@
+# Each target fetches or builds what it needs, once, into ~/.cache/regstream. docs/development.md lists them.
+
+export ORT_DISABLE_TELEMETRY := 1
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+# The labelled pages, for train and bench: a folder with train, dev and test.jsonl.gz.
+DATA ?= ../shared/data/regions
+SEEDS ?= 1
+PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
+
+.PHONY: build native demo test test-kafka test-training chaos chaos-broken backlog lint train bench clean
+
+build: native
+	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
+	@runtime=$$(scripts/onnxruntime.sh $(if $(filter 1,$(GPU)),gpu,cpu)) && rm -f bin/*.so && cp "$$runtime"/*.so bin/
+
+# After this, plain `go build` and `go test` work too.
+native:
+	@scripts/onnxruntime.sh >/dev/null
+	@library=$$(scripts/tokenizers.sh) && mkdir -p .build/lib && ln -sf "$$library/libtokenizers.a" .build/lib/
+
+demo: build
+	@bin/regstream demo
+
+test: native
+	@scripts/python.sh client >/dev/null
+	go test -race ./...
+
+# The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
+test-kafka: native
+	@scripts/kafka.sh >/dev/null
+	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m ./consumer ./producer ./internal/service ./internal/systemtest
+
+test-training: build
+	$(PYTHON) -m pytest -q training
+
+SYSTEM_TEST = TEST_BROKER=kafka go test -count=1 -timeout 30m -v ./internal/systemtest
+
+chaos: native
+	@for seed in $(SEEDS); do $(SYSTEM_TEST) -run '^TestChaos$$' -chaos.pages 10000 -chaos.rounds 2 -chaos.seed $$seed || exit; done
+
+# Passes only if the chaos test's checks catch a build that commits pages before they are acknowledged.
+chaos-broken: native
+	$(SYSTEM_TEST) -run '^TestChaos$$' -chaos.broken
+
+backlog: native
+	$(SYSTEM_TEST) -run '^TestBacklog$$' -backlog.pages 100000
+
+lint: native
+	go vet ./...
+	tool=$$(scripts/gotool.sh $(GOLANGCI_LINT)) && $$tool/golangci-lint run
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+
+train:
+	$(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz \
+		--work .build/training --out models/regions $(ARGS)
+
+bench: build
+	$(PYTHON) bench/compare.py $(or $(PAGES),$(DATA)/test.jsonl.gz)
+
+clean:
+	rm -rf bin .build/lib

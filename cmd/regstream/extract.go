@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"regstream/inference"
+	"regstream/internal/extract"
+	"regstream/pipeline"
+)
+
+func extractCommand() *cobra.Command {
+	var emit string
+	cmd := &cobra.Command{
+		Use:   "extract FILE...",
+		Short: "Print the snippets in files as JSON Lines, with no Kafka",
+		Long:  "Runs the service's pipeline from files to standard output, and gives the same events.\n\n" + filesHelp,
+		Example: `  regstream extract notice.txt | jq -r 'select(.kind == "obligation") | .text'
+  regstream extract --emit page-results pages.jsonl.gz
+  pdftotext notice.pdf - | regstream extract -`,
+		Args: needFiles,
+		PreRunE: func(*cobra.Command, []string) error {
+			if !slices.Contains([]string{"snippets", "page-results", "pages"}, emit) {
+				return fmt.Errorf("--emit: %q is not one of snippets, page-results, pages", emit)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&emit, "emit", "snippets", "what to print: snippets, page-results, pages")
+	return define(cmd, func(ctx context.Context, in *invocation) error {
+		job := extract.Job{Items: in.files(ctx), Out: cmd.OutOrStdout(), Refuse: in.refuse}
+		if emit == "pages" {
+			return job.Pages(ctx)
+		}
+		return in.withModel(func(model *inference.Model) error {
+			p := pipeline.Pipeline{Config: in.config, Model: model, Log: in.log}
+			if emit == "page-results" {
+				return job.PageResults(ctx, p)
+			}
+			return job.Snippets(ctx, p)
+		})
+	}, modelKeys)
+}

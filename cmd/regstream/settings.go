@@ -1,0 +1,68 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"regstream/config"
+)
+
+// The settings that each kind of command uses, by key or by section.
+var (
+	kafkaKeys  = []string{"brokers", "connect_timeout", "tls.", "sasl.", "registry.", "topics."}
+	writerKeys = []string{"compression", "max_message_bytes"}
+	fileKeys   = []string{"limits.page_bytes"}
+	modelKeys  = []string{"model", "device", "workers", "batch.", "window", "overlap", "ignore_o_threshold", "min_snippet_length", "onnxruntime", "limits."}
+	allKeys    = []string{""}
+)
+
+// addSettings gives a command --config and a flag for each of the settings, and returns the function that loads them.
+func addSettings(cmd *cobra.Command, keys ...[]string) func() (config.Config, error) {
+	sources := config.Sources{Flags: map[string]string{}}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&sources.File, "config", "", "a YAML `file` of settings (or "+config.FileVariable+")")
+	defaults, prefixes := config.Default(), append(slices.Concat(keys...), "log.")
+	for _, s := range defaults.Settings() {
+		if s.Flag() == "" || !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s.Key, prefix) }) {
+			continue
+		}
+		help := s.Help
+		if len(s.Choices) > 0 {
+			help += ": " + strings.Join(s.Choices, ", ")
+		}
+		flag := flags.VarPF(settingFlag{s, sources.Flags}, s.Flag(), "", help)
+		if s.Type() == "bool" {
+			flag.NoOptDefVal = "true"
+		}
+	}
+	return func() (config.Config, error) {
+		sources.Environment = os.Environ()
+		return config.Load(sources)
+	}
+}
+
+// settingFlag notes a flag's text, for config.Load to apply last.
+type settingFlag struct {
+	config.Setting
+	given map[string]string
+}
+
+func (f settingFlag) Set(text string) error {
+	if earlier, ok := f.given[f.Key]; ok && f.Type() == "list" {
+		text = earlier + "," + text
+	}
+	f.given[f.Key] = text
+	return nil
+}
+
+// String is the default that --help shows. It shows none for zero, which the help explains.
+func (f settingFlag) String() string {
+	if text := f.Setting.String(); text != "0s" && text != "0 bytes" {
+		return text
+	}
+	return ""
+}

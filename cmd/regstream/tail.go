@@ -1,0 +1,30 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"regstream/internal/tail"
+)
+
+func tailCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tail",
+		Short: "Print a topic's events as JSON Lines",
+		Long:  "Prints events as they arrive. It joins no group and commits nothing.",
+		Example: `  regstream tail --from-beginning --idle 5s
+  regstream tail --topic regulation.dead-letters | jq -r .message`,
+		Args: cobra.NoArgs,
+	}
+	var job tail.Job
+	cmd.Flags().StringVar(&job.Topic, "topic", "", "the topic to read (default: the snippets topic)")
+	cmd.Flags().BoolVar(&job.FromBeginning, "from-beginning", false, "start with the oldest event, not the next new one")
+	cmd.Flags().DurationVar(&job.Idle, "idle", 0, "exit after this long with no event")
+	return define(cmd, func(ctx context.Context, in *invocation) error {
+		job.Config, job.Log, job.Out, job.Refuse = in.config, in.log, cmd.OutOrStdout(), in.refuse
+		job.Topic = cmp.Or(job.Topic, in.config.Topics.Snippets)
+		return job.Run(ctx)
+	}, kafkaKeys)
+}

@@ -1,0 +1,153 @@
+package consumer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol"
+	"github.com/segmentio/kafka-go/protocol/fetch"
+
+	"regstream/internal/cluster"
+	"regstream/schemas"
+)
+
+const (
+	// Each partition holds one fetch in memory. A larger batch still arrives, whole.
+	fetchBytes = 256 << 10
+	fetchWait  = 2 * time.Second
+)
+
+// Record is a Kafka record. Value is nil for a tombstone.
+type Record struct {
+	Topic     string
+	Partition int
+	Offset    int64
+	Time      time.Time
+	Key       []byte
+	Value     []byte
+	Headers   []schemas.Header
+}
+
+// fetched is what one fetch found.
+type fetched struct {
+	records []Record
+	next    int64 // where to fetch from next: past markers, aborted records and gaps
+	end     int64 // the last stable offset
+}
+
+// fetchCommitted reads a partition from offset, leaving out aborted records and transaction markers. It goes below
+// kafka-go's Reader and Client.Fetch, since both of those deliver aborted records even with ReadCommitted.
+func fetchCommitted(ctx context.Context, c *cluster.Cluster, topic string, partition int, offset int64) (fetched, error) {
+	ctx, cancel := context.WithTimeout(ctx, fetchWait+cluster.RequestTimeout)
+	defer cancel()
+	message, err := c.Client.Transport.RoundTrip(ctx, c.Client.Addr, &fetch.Request{
+		ReplicaID: -1, SessionEpoch: -1, IsolationLevel: int8(kafka.ReadCommitted),
+		MaxWaitTime: int32(fetchWait.Milliseconds()), MinBytes: 1, MaxBytes: fetchBytes,
+		Topics: []fetch.RequestTopic{{Topic: topic, Partitions: []fetch.RequestPartition{{
+			Partition: int32(partition), CurrentLeaderEpoch: -1, FetchOffset: offset, LogStartOffset: -1, PartitionMaxBytes: fetchBytes,
+		}}}},
+	})
+	if err != nil {
+		return fetched{}, err
+	}
+	response := message.(*fetch.Response)
+	if response.ErrorCode != 0 {
+		return fetched{}, kafka.Error(response.ErrorCode)
+	}
+	if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != 1 {
+		return fetched{}, errors.New("the broker's answer does not have the partition")
+	}
+	answer := response.Topics[0].Partitions[0]
+	if answer.ErrorCode != 0 {
+		return fetched{}, kafka.Error(answer.ErrorCode)
+	}
+	result, err := committed(answer, offset)
+	for i := range result.records {
+		result.records[i].Topic, result.records[i].Partition = topic, partition
+	}
+	return result, err
+}
+
+// committed applies the protocol's rule for read-committed consumers: from the first offset of an aborted
+// transaction, its producer's records are dropped, up to that producer's next marker.
+func committed(answer fetch.ResponsePartition, from int64) (fetched, error) {
+	result := fetched{next: from, end: answer.LastStableOffset}
+	stream, _ := answer.RecordSet.Records.(*protocol.RecordStream)
+	if stream == nil {
+		return result, nil
+	}
+	aborts := slices.SortedFunc(slices.Values(answer.AbortedTransactions), func(a, b fetch.ResponseTransaction) int {
+		return cmp.Compare(a.FirstOffset, b.FirstOffset)
+	})
+	aborting := map[int64]bool{}
+	reach := func(offset int64) {
+		for ; len(aborts) > 0 && aborts[0].FirstOffset <= offset; aborts = aborts[1:] {
+			aborting[aborts[0].ProducerID] = true
+		}
+	}
+	// The first batch covers the offset that we asked for, even if compaction has since emptied it.
+	result.next++
+	for _, batch := range stream.Records {
+		records, err := readBatch(batch)
+		if err != nil {
+			return fetched{}, err
+		}
+		if len(records) > 0 {
+			result.next = max(result.next, records[len(records)-1].Offset+1)
+		}
+		switch batch := batch.(type) {
+		case *protocol.ControlBatch:
+			reach(batch.BaseOffset)
+			delete(aborting, batch.ProducerID)
+			continue
+		case *protocol.RecordBatch:
+			reach(batch.BaseOffset)
+			if batch.Attributes.Transactional() && aborting[batch.ProducerID] {
+				continue
+			}
+		}
+		result.records = append(result.records, slices.DeleteFunc(records, func(r Record) bool { return r.Offset < from })...)
+	}
+	return result, nil
+}
+
+func readBatch(batch protocol.RecordReader) ([]Record, error) {
+	var records []Record
+	for {
+		r, err := batch.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("read a batch: %w", err)
+		}
+		key, keyErr := take(r.Key)
+		value, valueErr := take(r.Value)
+		if err := errors.Join(keyErr, valueErr); err != nil {
+			return nil, fmt.Errorf("read offset %d: %w", r.Offset, err)
+		}
+		record := Record{Offset: r.Offset, Time: r.Time, Key: key, Value: value}
+		if r.Time.Unix() <= 0 { // the publisher set none
+			record.Time = time.Time{}
+		}
+		for _, header := range r.Headers {
+			record.Headers = append(record.Headers, schemas.Header(header))
+		}
+		records = append(records, record)
+	}
+}
+
+// take copies bytes out of kafka-go's page pool. It keeps null and empty apart.
+func take(b protocol.Bytes) ([]byte, error) {
+	if b == nil {
+		return nil, nil
+	}
+	data := make([]byte, b.Len())
+	_, err := io.ReadFull(b, data)
+	return data, errors.Join(err, b.Close())
+}

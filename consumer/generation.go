@@ -1,0 +1,189 @@
+package consumer
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	commitInterval = 250 * time.Millisecond
+	// While the pipeline is full nothing is fetched, so the end offsets need asking for.
+	lagInterval = 5 * time.Second
+)
+
+// generation is this member's work between two rebalances. Its commits carry the generation's id, so the broker
+// refuses any that come after the partitions have moved on.
+type generation struct {
+	*Group
+	lease      *kafka.Generation
+	partitions []*partition
+
+	outstanding atomic.Int64  // records handed out and not yet done
+	settled     chan struct{} // signalled when one is done
+}
+
+type partition struct {
+	id        int
+	start     int64
+	watermark watermark
+	committed int64 // owned by whoever commits
+}
+
+func (g *Group) newGeneration(lease *kafka.Generation) *generation {
+	gen := &generation{Group: g, lease: lease, settled: make(chan struct{}, 1)}
+	for _, a := range lease.Assignments[g.topic] {
+		gen.partitions = append(gen.partitions, &partition{id: a.ID, start: a.Offset, committed: a.Offset, watermark: watermark{position: a.Offset}})
+	}
+	return gen
+}
+
+// run returns when the generation has ended, or when ctx has and the drain is over.
+func (g *generation) run(ctx context.Context, handle Handler) error {
+	// work outlives ctx, so that records in flight can finish during a drain.
+	work, revoke := context.WithCancel(context.WithoutCancel(ctx))
+	defer revoke()
+	finished := make(chan struct{})
+	defer close(finished)
+	// kafka-go keeps the heartbeat going, and holds the next join back, until this function returns.
+	g.lease.Start(func(lease context.Context) {
+		select {
+		case <-lease.Done():
+			revoke()
+			<-finished
+		case <-finished:
+		}
+	})
+	g.log.Info("partitions assigned", "group", g.config.Group, "generation", g.lease.ID, "partitions", g.board.assign(g.partitions))
+	defer g.board.revoke()
+
+	var upkeep sync.WaitGroup
+	upkeep.Go(func() { every(work, commitInterval, g.commit) })
+	upkeep.Go(func() { every(work, lagInterval, func() { g.measureLag(work) }) })
+
+	readers, fetching := errgroup.WithContext(work)
+	fetching, stopFetching := context.WithCancel(fetching)
+	defer stopFetching()
+	defer context.AfterFunc(ctx, stopFetching)()
+	for _, p := range g.partitions {
+		readers.Go(func() error { return g.read(fetching, work, p, handle) })
+	}
+	<-fetching.Done()
+
+	deadline := time.AfterFunc(g.config.DrainTimeout, revoke)
+	defer deadline.Stop()
+	err := readers.Wait()
+	g.drain(work, ctx.Err() != nil)
+	revoke()
+	upkeep.Wait()
+	g.commit()
+	return err
+}
+
+func (g *generation) read(fetching, work context.Context, p *partition, handle Handler) error {
+	c := cursor{cluster: g.cluster, log: g.log, topic: g.topic, partition: p.id, offset: p.start}
+	c.moved = func(to, expired int64) {
+		p.watermark.skipTo(to)
+		g.board.rewound(p.id, to, expired)
+	}
+	for {
+		batch, err := c.next(fetching)
+		if err != nil {
+			return nil //nolint:nilerr // a cursor fails only when it is told to stop
+		}
+		g.board.reached(p.id, batch.end)
+		for _, record := range batch.records {
+			if fetching.Err() != nil {
+				return nil
+			}
+			if record.Value == nil {
+				continue
+			}
+			if err := g.hand(work, p, record, handle); err != nil && fetching.Err() == nil {
+				return err
+			} else if err != nil {
+				return nil
+			}
+		}
+		p.watermark.skipTo(batch.next)
+	}
+}
+
+func (g *generation) hand(work context.Context, p *partition, record Record, handle Handler) error {
+	finish := p.watermark.start(record.Offset)
+	g.outstanding.Add(1)
+	done := func(safe bool) {
+		if safe {
+			finish()
+		}
+		g.outstanding.Add(-1)
+		select {
+		case g.settled <- struct{}{}:
+		default:
+		}
+	}
+	err := handle(work, record, done)
+	if err != nil {
+		done(false)
+	}
+	return err
+}
+
+// drain waits for the records that are out. After a revocation it doesn't wait: the whole group is held up meanwhile.
+func (g *generation) drain(work context.Context, stopping bool) {
+	for g.outstanding.Load() > 0 {
+		select {
+		case <-g.settled:
+		case <-work.Done():
+			if stopping {
+				g.log.Warn("stopping with records unfinished; they will be read again", "records", g.outstanding.Load())
+			}
+			return
+		}
+	}
+}
+
+func (g *generation) commit() {
+	offsets := map[int]int64{}
+	for _, p := range g.partitions {
+		if offset := p.watermark.committable(); offset != p.committed {
+			offsets[p.id] = offset
+		}
+	}
+	if len(offsets) == 0 {
+		return
+	}
+	if err := g.lease.CommitOffsets(map[string]map[int]int64{g.topic: offsets}); err != nil {
+		// The next tick tries again. At worst, the next owner repeats some work.
+		g.log.Info("commit failed", "generation", g.lease.ID, "error", err)
+		return
+	}
+	for _, p := range g.partitions {
+		if offset, ok := offsets[p.id]; ok {
+			p.committed = offset
+			g.board.committed(p.id, offset)
+		}
+	}
+}
+
+func (g *generation) measureLag(ctx context.Context) {
+	for _, p := range g.partitions {
+		if bounds, err := g.cluster.Bounds(ctx, g.topic, p.id); err == nil {
+			g.board.grew(p.id, bounds.End)
+		}
+	}
+}
+
+func every(ctx context.Context, interval time.Duration, do func()) {
+	for ticks := time.Tick(interval); ; do() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+	}
+}

@@ -1,0 +1,95 @@
+// Package consumer reads Kafka topics: as a member of a group that commits only finished work ([Group]), or on its
+// own ([Scan]). It reads committed data only, and knows nothing of what the records hold.
+package consumer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+
+	"regstream/config"
+	"regstream/internal/cluster"
+)
+
+// Handler takes a record, and may block to slow the fetch. It is called from one goroutine for each partition, in
+// offset order, and never for a tombstone.
+//
+// Unless it returns an error, it must call done once, at any time: with true when the record's work is safe, or with
+// false to give the record up. A partition is committed only as far as its first record that is not safe. ctx ends
+// when the partition is taken away, or a drain runs out of time.
+type Handler func(ctx context.Context, record Record, done func(safe bool)) error
+
+// Group is one member of a consumer group.
+type Group struct {
+	config  config.Config
+	topic   string
+	log     *slog.Logger
+	cluster *cluster.Cluster
+	board   *board
+}
+
+// NewGroup prepares a member of cfg.Group for a topic. A new group starts at the topic's beginning.
+func NewGroup(cfg config.Config, topic string, log *slog.Logger) (*Group, error) {
+	c, err := cluster.New(cfg, log)
+	if err != nil {
+		return nil, err
+	}
+	return &Group{config: cfg, topic: topic, log: log, cluster: c, board: newBoard()}, nil
+}
+
+// Run hands records to handle until ctx ends or handle fails. It then stops fetching, waits up to drain_timeout for
+// what was handed out, commits, and leaves the group. Broker failures are retried for as long as it runs.
+func (g *Group) Run(ctx context.Context, handle Handler) error {
+	defer g.cluster.Close()
+	member, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
+		ID: g.config.Group, Brokers: g.config.Brokers, Dialer: g.cluster.Dialer, Topics: []string{g.topic},
+		StartOffset:           kafka.FirstOffset,
+		SessionTimeout:        g.config.SessionTimeout,
+		RebalanceTimeout:      g.config.SessionTimeout,
+		HeartbeatInterval:     min(g.config.SessionTimeout/4, time.Second), // also how soon a rebalance is noticed
+		JoinGroupBackoff:      500 * time.Millisecond,
+		WatchPartitionChanges: true,
+	})
+	if err != nil {
+		return err
+	}
+	defer g.leave(member)
+
+	var warned time.Time
+	for ctx.Err() == nil {
+		next, err := member.Next(ctx)
+		switch {
+		case err == nil:
+			if err := g.newGeneration(next).run(ctx, handle); err != nil {
+				return err
+			}
+		case errors.Is(err, kafka.InvalidSessionTimeout):
+			return fmt.Errorf("join group %s with a session_timeout of %s: %w", g.config.Group, g.config.SessionTimeout, err)
+		case ctx.Err() == nil && !errors.Is(err, kafka.RebalanceInProgress) && time.Since(warned) > 10*time.Second:
+			if !warned.IsZero() || !errors.Is(err, kafka.GroupCoordinatorNotAvailable) { // usual on a new cluster
+				g.log.Warn("cannot join the group, and will keep trying", "group", g.config.Group, "error", err)
+			}
+			warned = time.Now()
+		}
+	}
+	return nil
+}
+
+// leave tells the group that we are gone, so that it need not wait out our session. kafka-go can't interrupt a join
+// that is under way, and shutdown doesn't wait for one.
+func (g *Group) leave(member *kafka.ConsumerGroup) {
+	left := make(chan error, 1)
+	go func() { left <- member.Close() }()
+	select {
+	case <-left:
+	case <-time.After(3 * time.Second):
+		g.log.Warn("stopping without having left the group", "group", g.config.Group)
+	}
+}
+
+// Status reports on the member. It may be called at any time.
+func (g *Group) Status() Status { return g.board.status() }

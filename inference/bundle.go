@@ -1,0 +1,175 @@
+package inference
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"regstream/models"
+)
+
+const (
+	manifestFile   = "manifest.json"
+	tokenizerFile  = "tokenizer.json"
+	manifestFormat = 1
+)
+
+// manifest is a bundle's manifest.json, which docs/bundles.md describes.
+type manifest struct {
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+	Graphs struct {
+		CPU  string `json:"cpu"`
+		CUDA string `json:"cuda"`
+	} `json:"graphs"`
+	Inputs           inputNames        `json:"inputs"`
+	Output           string            `json:"output"`
+	Layout           string            `json:"layout"`
+	Window           int               `json:"window"`
+	Overlap          int               `json:"overlap"`
+	PadID            int64             `json:"pad_id"`
+	CutAt            string            `json:"cut_at"`
+	IgnoreOThreshold int               `json:"ignore_o_threshold"`
+	MinSnippetLength int               `json:"min_snippet_length"`
+	Heads            []headSpec        `json:"heads"`
+	Labels           []Label           `json:"labels"`
+	SHA256           map[string]string `json:"sha256"`
+}
+
+// inputNames are the graph's names for its inputs. Only IDs is required.
+type inputNames struct {
+	IDs    string `json:"ids"`
+	Mask   string `json:"mask"`
+	Layout string `json:"layout"`
+	Types  string `json:"types"`
+}
+
+type headSpec struct {
+	Name    string   `json:"name"`
+	Classes []string `json:"classes"`
+}
+
+// Label is one valid path through a bundle's ontology.
+type Label struct {
+	Theme    string `json:"theme"`
+	Topic    string `json:"topic"`
+	Subtopic string `json:"subtopic"`
+}
+
+type bundle struct {
+	manifest
+	files  fs.FS
+	dir    string // "" if embedded
+	digest [sha256.Size]byte
+}
+
+// openBundle reads the model in dir, or the embedded one if dir is "". ONNX Runtime must be loaded.
+func openBundle(dir string) (*bundle, error) {
+	b := &bundle{files: models.Regions(), dir: dir}
+	if dir != "" {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return nil, errors.New("no such folder")
+		}
+		b.files = os.DirFS(dir)
+	}
+	data, err := fs.ReadFile(b.files, manifestFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return b, b.readHuggingFace()
+	} else if err != nil {
+		return nil, err
+	}
+	b.digest = sha256.Sum256(data) // the manifest holds the other files' checksums
+	if err := json.Unmarshal(data, &b.manifest); err != nil {
+		return nil, fmt.Errorf("%s: %w", manifestFile, err)
+	}
+	if err := b.validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", manifestFile, err)
+	}
+	return b, b.verify()
+}
+
+func (m *manifest) validate() error {
+	switch {
+	case m.Format != manifestFormat:
+		return fmt.Errorf("format is %d, and this release reads format %d", m.Format, manifestFormat)
+	case m.Name == "" || m.Graphs.CPU == "" || m.Inputs.IDs == "" || m.Output == "":
+		return errors.New("name, graphs.cpu, inputs.ids and output are required")
+	case m.Inputs.Layout != "" && m.Layout != layoutScheme:
+		return fmt.Errorf("layout is %q, and this release computes %q", m.Layout, layoutScheme)
+	case m.CutAt != "lines" && m.CutAt != "words":
+		return fmt.Errorf("cut_at is %q, not lines or words", m.CutAt)
+	case m.Overlap < 0 || m.IgnoreOThreshold < 0 || m.MinSnippetLength < 0:
+		return errors.New("overlap, ignore_o_threshold and min_snippet_length must not be negative")
+	case !slices.Contains(m.classes("boundary"), "O") || !slices.Contains(m.classes("boundary"), "B"):
+		return errors.New("heads needs one named boundary, with the classes O and B")
+	}
+	for _, head := range m.Heads {
+		if len(head.Classes) == 0 {
+			return fmt.Errorf("the head %s has no classes", head.Name)
+		}
+	}
+	for _, l := range m.Labels {
+		if !slices.Contains(m.classes("theme"), l.Theme) || !slices.Contains(m.classes("topic"), l.Topic) ||
+			!slices.Contains(m.classes("subtopic"), l.Topic+"-"+l.Subtopic) {
+			return fmt.Errorf("the heads cannot predict the label %s-%s-%s", l.Theme, l.Topic, l.Subtopic)
+		}
+	}
+	return nil
+}
+
+func (m *manifest) classes(head string) []string {
+	for _, h := range m.Heads {
+		if h.Name == head {
+			return h.Classes
+		}
+	}
+	return nil
+}
+
+// width is the number of logits for each token.
+func (m *manifest) width() int {
+	width := 0
+	for _, head := range m.Heads {
+		width += len(head.Classes)
+	}
+	return width
+}
+
+// names lists the files that the model is made of.
+func (b *bundle) names() []string {
+	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA}, func(name string) bool { return name == "" })
+}
+
+func (b *bundle) verify() error {
+	for _, name := range b.names() {
+		sum, err := b.hash(name)
+		if err != nil {
+			return err
+		}
+		if hex.EncodeToString(sum[:]) != b.SHA256[name] {
+			return fmt.Errorf("%s does not have the checksum that %s gives: it is damaged, or from another bundle", name, manifestFile)
+		}
+	}
+	return nil
+}
+
+func (b *bundle) hash(names ...string) (sum [sha256.Size]byte, err error) {
+	hash := sha256.New()
+	for _, name := range names {
+		file, err := b.files.Open(name)
+		if err != nil {
+			return sum, err
+		}
+		_, err = io.Copy(hash, file)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return sum, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return [sha256.Size]byte(hash.Sum(nil)), nil
+}

@@ -1,0 +1,186 @@
+package inference
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"runtime"
+	"sync"
+	"time"
+
+	"regstream/config"
+)
+
+// Info is what a model's bundle, its device and the settings together decide.
+type Info struct {
+	Name   string
+	Digest [sha256.Size]byte // of the bundle, the device and the windows: all that a probability depends on
+	Device string            // cpu or cuda
+	Labels []Label           // none if the model has no ontology
+
+	CutAtLines       bool // the model was trained on regions of whole lines
+	IgnoreOThreshold int
+	MinSnippetLength int
+
+	Workers     int // how many batches to run at once
+	BatchTokens int
+	BatchWait   time.Duration
+}
+
+// Model is a loaded token model. It is safe for concurrent use.
+type Model struct {
+	info            Info
+	heads           []headSpec
+	window, overlap int // in page tokens, without the special ones
+	tokenizer       *tokenizer
+	session         *session
+	padded          bool // a batch is one run of the graph
+
+	inUse  sync.RWMutex // read-locked while native code runs
+	closed bool
+}
+
+var errClosed = errors.New("the model is closed")
+
+// Open loads the model that cfg names, on the device that it asks for.
+func Open(cfg config.Config, log *slog.Logger) (*Model, error) {
+	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
+		return nil, err
+	}
+	m := &Model{}
+	if err := m.open(cfg, log); err != nil {
+		return nil, errors.Join(fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err), m.Close())
+	}
+	return m, nil
+}
+
+func (m *Model) open(cfg config.Config, log *slog.Logger) error {
+	b, err := openBundle(cfg.Model)
+	if err != nil {
+		return err
+	}
+	definition, err := fs.ReadFile(b.files, tokenizerFile)
+	if err != nil {
+		return err
+	}
+	if m.tokenizer, err = newTokenizer(definition); err != nil {
+		return fmt.Errorf("%s: %w", tokenizerFile, err)
+	}
+	window, specials := cmp.Or(cfg.Window, b.Window), m.tokenizer.specials()
+	if window > b.Window || window <= specials {
+		return fmt.Errorf("window is %d, and this model takes from %d to %d tokens", window, specials+1, b.Window)
+	}
+	m.heads, m.window, m.overlap = b.Heads, window-specials, orOwn(cfg.Overlap, b.Overlap*window/b.Window)
+	if m.overlap >= m.window {
+		return fmt.Errorf("overlap (%d) must be less than the %d tokens of text in a window of %d", m.overlap, m.window, window)
+	}
+	if err := m.chooseDevice(b, cfg.Device, log); err != nil {
+		return err
+	}
+
+	info := &m.info
+	info.Name, info.Labels, info.CutAtLines = b.Name, b.Labels, b.CutAt == "lines"
+	info.Digest = sha256.Sum256(fmt.Appendf(nil, "%x %s %d %d", b.digest, info.Device, m.window, m.overlap))
+	info.IgnoreOThreshold = orOwn(cfg.IgnoreOThreshold, b.IgnoreOThreshold)
+	info.MinSnippetLength = orOwn(cfg.MinSnippetLength, b.MinSnippetLength)
+	// A CPU gains nothing from a batch, so nothing waits for one. A GPU gets a second worker to prepare the next.
+	workers, tokens, wait := cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0)), 512, time.Duration(0)
+	if info.Device == "cuda" {
+		workers, tokens, wait = 2, 16384, 5*time.Millisecond
+	}
+	info.Workers, info.BatchTokens, info.BatchWait = workers, cmp.Or(cfg.Batch.Tokens, tokens), cmp.Or(cfg.Batch.Wait, wait)
+	return nil
+}
+
+func orOwn(setting, own int) int {
+	if setting < 0 {
+		return own
+	}
+	return setting
+}
+
+// start loads a graph and runs it once, so that a model which can't work fails now and not on a page.
+func (m *Model) start(b *bundle, graph string, cuda bool) (err error) {
+	if m.session, err = newSession(b, graph, cuda); err != nil {
+		return err
+	}
+	m.info.Device, m.padded = "cpu", cuda && b.Inputs.Mask != ""
+	if cuda {
+		m.info.Device = "cuda"
+	}
+	page, err := m.Tokenize("a")
+	if err == nil {
+		err = m.Run(context.Background(), page.Windows)
+	}
+	if err != nil {
+		err = errors.Join(fmt.Errorf("%s failed its first run: %w", graph, err), m.session.graph.Destroy())
+		m.session = nil
+	}
+	return err
+}
+
+// Info describes the model.
+func (m *Model) Info() Info { return m.info }
+
+// Tokenize cuts a text of any length into windows.
+func (m *Model) Tokenize(text string) (*Page, error) {
+	m.inUse.RLock()
+	defer m.inUse.RUnlock()
+	if m.closed {
+		return nil, errClosed
+	}
+	page, err := m.tokenizer.encode(text)
+	if err != nil {
+		return nil, err
+	}
+	page.Windows, page.specs = planWindows(len(page.ids), m.window, m.overlap), m.heads
+	for _, window := range page.Windows {
+		window.page = page
+	}
+	for _, head := range m.heads {
+		page.logits = append(page.logits, make([]float32, len(page.Tokens.Start)*len(head.Classes)))
+	}
+	return page, nil
+}
+
+// Run computes a batch of windows, from any pages, and stores the results in those pages. It stops early if ctx ends.
+func (m *Model) Run(ctx context.Context, batch []*Window) error {
+	m.inUse.RLock()
+	defer m.inUse.RUnlock()
+	if m.closed {
+		return errClosed
+	}
+	if m.padded && len(batch) > 0 {
+		return m.session.run(ctx, batch)
+	}
+	// An int8 graph scales its activations by their range, so neighbours and padding would change a window's result.
+	for i := range batch {
+		if err := m.session.run(ctx, batch[i:i+1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close frees the model. If a call is still stuck in native code, Close leaves the memory alone and says so.
+func (m *Model) Close() error {
+	for deadline := time.Now().Add(2 * time.Second); !m.inUse.TryLock(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return errors.New("close the model: it is still in use")
+		}
+	}
+	defer m.inUse.Unlock()
+	var err error
+	if m.session != nil && !m.closed {
+		err = m.session.graph.Destroy()
+	}
+	if m.tokenizer != nil && !m.closed {
+		err = errors.Join(err, m.tokenizer.inner.Close())
+	}
+	m.closed = true
+	return err
+}

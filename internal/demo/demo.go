@@ -1,0 +1,105 @@
+// Package demo is `regstream demo`: the embedded broker, the real service, and a few pages through both.
+package demo
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"time"
+
+	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
+	"golang.org/x/sync/errgroup"
+
+	"regstream/config"
+	"regstream/consumer"
+	"regstream/internal/broker"
+	"regstream/internal/publish"
+	"regstream/internal/service"
+	"regstream/internal/source"
+	"regstream/pipeline"
+	"regstream/schemas"
+)
+
+//go:embed fictional-notice.txt
+var sample string
+
+// Sample is a short, fictional regulation of two pages.
+func Sample(ctx context.Context) <-chan source.Item {
+	reader := source.Reader{Stdin: strings.NewReader(sample), StdinName: "fictional-notice", PageBytes: len(sample)}
+	return reader.Read(ctx, []string{"-"})
+}
+
+// Job is one run of the command. Of Config it uses the settings of the model and the limits.
+type Job struct {
+	Config config.Config
+	Model  pipeline.Model
+	Log    *slog.Logger
+	Items  <-chan source.Item
+	Out    io.Writer
+	Refuse func(place string, err error)
+}
+
+// Run publishes the items, waits for the service to finish them, and shows what a subscriber would receive.
+func (j Job) Run(ctx context.Context) error {
+	cluster, err := broker.Start("127.0.0.1:0", "")
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+	cfg, defaults := j.Config, config.Default()
+	cfg.Brokers, cfg.HTTP = cluster.ListenAddrs(), "off"
+	cfg.TLS, cfg.SASL, cfg.Registry, cfg.Topics = defaults.TLS, defaults.SASL, defaults.Registry, defaults.Topics
+	cfg.Topics.Partitions = 1 // so that pages are shown in the order given
+
+	pages, err := publish.Job{Config: cfg, Log: j.Log, Items: j.Items, Refuse: j.Refuse}.Run(ctx)
+	if err != nil || pages == 0 {
+		return err
+	}
+	metrics := sdkmetric.NewManualReader()
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	group, running := errgroup.WithContext(running)
+	group.Go(func() error {
+		meters := sdkmetric.NewMeterProvider(sdkmetric.WithReader(metrics))
+		return service.Service{Config: cfg, Model: j.Model, Log: j.Log, Meters: meters}.Run(running)
+	})
+	var seen tally
+	for running.Err() == nil && seen.finished < pages {
+		time.Sleep(20 * time.Millisecond)
+		if seen, err = count(ctx, metrics); err != nil {
+			break
+		}
+	}
+	stop()
+	if err := errors.Join(err, group.Wait(), ctx.Err()); err != nil {
+		return err
+	}
+	return j.report(ctx, cfg, pages, seen)
+}
+
+func (j Job) report(ctx context.Context, cfg config.Config, pages int, seen tally) error {
+	r := &report{out: j.Out}
+	r.printf("Published %s to %s on the embedded broker at %s.\nRead back from %s:\n", plural(pages, "page"), cfg.Topics.Pages, cfg.Brokers[0], cfg.Topics.Snippets)
+	var decoder schemas.Decoder
+	for _, topic := range []string{cfg.Topics.Snippets, cfg.Topics.DeadLetters} {
+		err := consumer.Scan(ctx, cfg, topic, consumer.Stored, j.Log, func(record consumer.Record) error {
+			event, err := decoder.Decode(ctx, record.Value)
+			switch event := event.(type) {
+			case *schemas.Snippet:
+				r.snippet(event)
+			case *schemas.DeadLetter:
+				j.Refuse("dead letter", errors.New(event.Message))
+			}
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("read %s: %w", topic, err)
+		}
+	}
+	r.summary(pages, j.Model.Info().Device, seen)
+	return r.err
+}

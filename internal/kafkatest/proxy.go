@@ -1,0 +1,109 @@
+package kafkatest
+
+import (
+	"encoding/binary"
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+)
+
+// Proxy stands between the clients and the broker.
+type Proxy struct {
+	// LoseAcks is how many of the coming writes are stored by the broker, but never acknowledged.
+	LoseAcks atomic.Int64
+	// RefuseWrites, while set, drops the connection of every write before the broker sees it.
+	RefuseWrites atomic.Bool
+
+	listener net.Listener
+	target   string
+	clients  sync.Map // net.Conn to nothing
+	running  sync.WaitGroup
+}
+
+const produceKey = 0
+
+func newProxy(target string) (*Proxy, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	p := &Proxy{listener: listener, target: target}
+	p.running.Go(func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				p.Cut()
+				return
+			}
+			p.clients.Store(client, nil)
+			p.running.Go(func() { p.relay(client) })
+		}
+	})
+	return p, nil
+}
+
+// Address is where clients connect.
+func (p *Proxy) Address() string { return p.listener.Addr().String() }
+
+// Cut closes every connection.
+func (p *Proxy) Cut() {
+	for client := range p.clients.Range {
+		_ = client.(net.Conn).Close()
+	}
+}
+
+func (p *Proxy) close() {
+	_ = p.listener.Close()
+	p.running.Wait()
+}
+
+func (p *Proxy) relay(client net.Conn) {
+	defer p.clients.Delete(client)
+	defer client.Close()
+	broker, err := net.Dial("tcp", p.target)
+	if err != nil {
+		return
+	}
+	defer broker.Close()
+
+	var loseAnswer atomic.Bool
+	p.running.Go(func() {
+		defer client.Close()
+		for answer := readFrame(broker); answer != nil && !loseAnswer.Load(); answer = readFrame(broker) {
+			if _, err := client.Write(answer); err != nil {
+				return
+			}
+		}
+	})
+	for request := readFrame(client); request != nil; request = readFrame(client) {
+		if binary.BigEndian.Uint16(request[4:]) == produceKey {
+			if p.RefuseWrites.Load() {
+				return
+			}
+			if n := p.LoseAcks.Load(); n > 0 && p.LoseAcks.CompareAndSwap(n, n-1) {
+				loseAnswer.Store(true)
+			}
+		}
+		if _, err := broker.Write(request); err != nil {
+			return
+		}
+	}
+}
+
+// readFrame returns a request or an answer with its length prefix, or nil at the end of the connection.
+func readFrame(conn net.Conn) []byte {
+	frame := make([]byte, 4)
+	if _, err := io.ReadFull(conn, frame); err != nil {
+		return nil
+	}
+	size := binary.BigEndian.Uint32(frame)
+	if size < 2 || size > 1<<28 { // not Kafka's protocol: TLS, perhaps
+		return nil
+	}
+	frame = append(frame, make([]byte, size)...)
+	if _, err := io.ReadFull(conn, frame[4:]); err != nil {
+		return nil
+	}
+	return frame
+}

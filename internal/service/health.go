@@ -1,0 +1,74 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+
+	"regstream/config"
+	"regstream/consumer"
+)
+
+// health fails when the service should be making progress and isn't. An idle service is healthy.
+func health(status consumer.Status, now time.Time, patience time.Duration) error {
+	if waited := now.Sub(status.Since); !status.Joined && waited > patience {
+		return fmt.Errorf("not in the consumer group for %s", waited.Round(time.Second))
+	}
+	var stalls []error
+	for _, p := range status.Partitions {
+		switch waited := now.Sub(p.Progress); {
+		case waited > patience && p.Lag > 0:
+			stalls = append(stalls, fmt.Errorf("partition %d has a lag of %d and no commit for %s", p.Partition, p.Lag, waited.Round(time.Second)))
+		case waited > patience+idleAnswer:
+			stalls = append(stalls, fmt.Errorf("partition %d has had no answer from its leader for %s", p.Partition, waited.Round(time.Second)))
+		}
+	}
+	return errors.Join(stalls...)
+}
+
+// The broker holds the fetch of an idle partition for less than this.
+const idleAnswer = 3 * time.Second
+
+func readiness(status consumer.Status, stopping bool) error {
+	switch {
+	case stopping:
+		return errors.New("draining")
+	case !status.Joined:
+		return errors.New("not in the consumer group")
+	}
+	return nil
+}
+
+// observe reports the group's status as metrics.
+func observe(meter metric.Meter, group *consumer.Group, cfg config.Config) error {
+	_, lagErr := meter.Int64ObservableGauge("regstream.consumer.lag",
+		metric.WithDescription("Offsets from the committed one to the end, for each assigned partition."),
+		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
+			for _, p := range group.Status().Partitions {
+				o.Observe(p.Lag, metric.WithAttributes(attribute.String("partition", strconv.Itoa(p.Partition))))
+			}
+			return nil
+		}))
+	_, expiredErr := meter.Int64ObservableCounter("regstream.expired_offsets",
+		metric.WithDescription("Offsets that retention removed before they were read."),
+		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
+			o.Observe(group.Status().Expired)
+			return nil
+		}))
+	_, healthErr := meter.Int64ObservableGauge("regstream.healthy",
+		metric.WithDescription("1 while /healthz passes, and 0 otherwise."),
+		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
+			if health(group.Status(), time.Now(), cfg.StallTimeout) == nil {
+				o.Observe(1)
+			} else {
+				o.Observe(0)
+			}
+			return nil
+		}))
+	return errors.Join(lagErr, expiredErr, healthErr)
+}

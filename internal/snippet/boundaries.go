@@ -1,0 +1,98 @@
+package snippet
+
+import "slices"
+
+// boundaries finds where snippets start and end. It tags pieces rather than tokens, so no word is ever cut. A piece
+// is a line if the model was trained on whole lines, and otherwise a word.
+type boundaries struct {
+	page   Page
+	rules  Rules
+	head   Head
+	hasEnd bool // the model tags ends, as BIOE does and BIO doesn't
+}
+
+func newBoundaries(page Page, rules Rules) boundaries {
+	head := page.Heads["boundary"]
+	return boundaries{page, rules, head, slices.Contains(head.Classes, "E")}
+}
+
+// runs joins the pieces that are inside a region. Any of them may open a snippet, tagged B or not. A short stretch
+// outside is bridged unless the model marks a cut there, and a snippet that stays too short is dropped.
+func (b boundaries) runs() []run {
+	var runs []run
+	for _, piece := range b.page.split(b.opensPiece) {
+		if b.inside(piece) <= 0.5 {
+			continue
+		}
+		last := len(runs) - 1
+		if last >= 0 && piece.first-runs[last].end <= b.rules.IgnoreOThreshold && !b.cut(runs[last], piece) {
+			runs[last].end = piece.end
+		} else {
+			runs = append(runs, piece)
+		}
+	}
+	return slices.DeleteFunc(runs, func(r run) bool { return r.len() < b.rules.MinSnippetLength })
+}
+
+func (b boundaries) opensPiece(i int) bool {
+	tokens := b.page.Tokens
+	if tokens.OpensLine[i] || !tokens.OpensWord[i] || !b.rules.CutAtLines {
+		return tokens.OpensWord[i]
+	}
+	// A line that no printer broke may hold several provisions.
+	return tokens.InLongLine[i] && max(b.ends(run{i - 1, i}), b.begins(run{i, i + 1})) > 0.5
+}
+
+func (b boundaries) cut(before, after run) bool {
+	if b.rules.CutAtLines && b.hasEnd {
+		return b.ends(before)+b.begins(after) > 1
+	}
+	return max(b.ends(before), b.begins(after)) > 0.5
+}
+
+// inside is the probability that a run is in a region. Models that cut at words often learn only each word's first
+// token, so only those count for them.
+func (b boundaries) inside(r run) float64 {
+	var outside, count float64
+	for i := r.first; i < r.end; i++ {
+		if b.rules.CutAtLines || b.page.Tokens.OpensWord[i] || i == r.first {
+			outside, count = outside+b.head.at(i, "O"), count+1
+		}
+	}
+	return 1 - outside/count
+}
+
+func (b boundaries) begins(r run) float64 { return b.head.at(r.first, "B") + b.head.at(r.first, "S") }
+
+func (b boundaries) ends(r run) float64 {
+	var most float64
+	for i := r.end - 1; i >= r.first; i-- {
+		most = max(most, b.head.at(i, "E")+b.head.at(i, "S"))
+		if b.rules.CutAtLines || b.page.Tokens.OpensWord[i] { // otherwise any token of the last word may carry the tag
+			break
+		}
+	}
+	return most
+}
+
+// confidence averages the model's belief in the snippet's body and in each of its ends.
+func (b boundaries) confidence(r run) float64 {
+	if !b.hasEnd {
+		return (b.inside(r) + b.begins(r)) / 2
+	}
+	return (b.inside(r) + b.begins(r) + b.ends(r)) / 3
+}
+
+// openAtStart and openAtEnd stand in for a model with no heads for it: a snippet runs over the page's edge if it
+// reaches that edge without a tag that closes it. With no E tag, that is without a final stop.
+func (b boundaries) openAtStart(r run) bool { return r.first == 0 && b.begins(r) <= 0.5 }
+
+func (b boundaries) openAtEnd(r run) bool {
+	if r.end < len(b.page.Tokens.End) {
+		return false
+	}
+	if b.hasEnd {
+		return b.ends(r) <= 0.5
+	}
+	return b.page.Text[b.page.Tokens.End[r.end-1]-1] != '.'
+}

@@ -1,0 +1,32 @@
+package snippet
+
+import "regstream/schemas"
+
+// roles gives each line outside the snippets its role, and joins neighbours that have the same one. The role head's
+// first class is body text, which is not reported.
+func roles(page Page, snippets []run) []schemas.Role {
+	head, ok := page.Heads["role"]
+	if !ok {
+		return nil
+	}
+	var found []schemas.Role
+	previous := "" // the role of the line before
+	for _, line := range page.split(func(i int) bool { return page.Tokens.OpensLine[i] }) {
+		for len(snippets) > 0 && snippets[0].end <= line.first {
+			snippets = snippets[1:]
+		}
+		role := head.Classes[0]
+		if len(snippets) == 0 || snippets[0].first >= line.end {
+			role = head.vote(line, nil)
+		}
+		switch start, end := page.span(line); role {
+		case head.Classes[0]:
+		case previous:
+			found[len(found)-1].End = end
+		default:
+			found = append(found, schemas.Role{Start: start, End: end, Role: role})
+		}
+		previous = role
+	}
+	return found
+}

@@ -1,0 +1,95 @@
+// Package snippet turns a token model's probabilities into snippets and line roles, by FRIDAY's post-processing.
+// training/regstream_training/decode.py does the same, to score a model while it trains.
+package snippet
+
+import (
+	"math"
+	"unicode"
+
+	"regstream/schemas"
+)
+
+// Tokens describes a page's tokens in parallel slices.
+type Tokens struct {
+	Start, End []int // in code points
+	OpensWord  []bool
+	OpensLine  []bool
+	InLongLine []bool
+}
+
+// Label is one valid path through the ontology.
+type Label struct{ Theme, Topic, Subtopic string }
+
+// Rules are the settings of post-processing. Lengths count tokens.
+type Rules struct {
+	CutAtLines       bool // otherwise at any word
+	IgnoreOThreshold int
+	MinSnippetLength int
+	Labels           []Label
+}
+
+// Page is a page and what the model said of it. Only the head "boundary" is required.
+type Page struct {
+	Text   []rune
+	Tokens Tokens
+	Heads  map[string]Head
+}
+
+// run is a range of tokens, end exclusive.
+type run struct{ first, end int }
+
+func (r run) len() int { return r.end - r.first }
+
+// The tokens at each end of a snippet that say whether it runs over the page's edge.
+const flagTokens = 8
+
+// Find returns the page's snippets, without their ids, and the roles of the lines outside them. Both are in order,
+// and nothing overlaps.
+func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
+	b := newBoundaries(page, rules)
+	runs := b.runs()
+	findings := make([]schemas.Finding, len(runs))
+	for i, r := range runs {
+		f := &findings[i]
+		f.Start, f.End = page.span(r)
+		f.Confidence = rounded(b.confidence(r))
+		f.Kind = page.Heads["kind"].vote(r, nil)
+		label(f, page.Heads, r, rules.Labels)
+		f.Continued, f.Continues = b.openAtStart(r), b.openAtEnd(r)
+		if head, ok := page.Heads["continued"]; ok {
+			f.Continued = head.mean(run{r.first, min(r.first+flagTokens, r.end)}, "yes") > 0.5
+		}
+		if head, ok := page.Heads["continues"]; ok {
+			f.Continues = head.mean(run{max(r.end-flagTokens, r.first), r.end}, "yes") > 0.5
+		}
+	}
+	return findings, roles(page, runs)
+}
+
+// span gives the code points of a run of whole words. It takes in what the tokenizer dropped at either end, such as
+// a combining accent.
+func (p Page) span(r run) (start, end int) {
+	inWord := func(i int) bool { return !unicode.IsSpace(p.Text[i]) && !unicode.IsControl(p.Text[i]) }
+	start, end = p.Tokens.Start[r.first], p.Tokens.End[r.end-1]
+	for start > 0 && inWord(start-1) {
+		start--
+	}
+	for end < len(p.Text) && inWord(end) {
+		end++
+	}
+	return start, end
+}
+
+// split cuts the page's tokens before each one that opens says to.
+func (p Page) split(opens func(token int) bool) []run {
+	var runs []run
+	for i := range p.Tokens.Start {
+		if i == 0 || opens(i) {
+			runs = append(runs, run{i, i})
+		}
+		runs[len(runs)-1].end++
+	}
+	return runs
+}
+
+func rounded(probability float64) float64 { return math.Round(probability*1e4) / 1e4 }

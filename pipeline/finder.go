@@ -1,0 +1,52 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	"regstream/inference"
+	"regstream/internal/snippet"
+	"regstream/schemas"
+)
+
+// postProcessing is part of the model's digest. Raise it when the same probabilities would give other snippets.
+const postProcessing = 1
+
+// finder makes a page's result from the model's predictions.
+type finder struct {
+	model string
+	rules snippet.Rules
+}
+
+func newFinder(info inference.Info) finder {
+	rules := snippet.Rules{CutAtLines: info.CutAtLines, IgnoreOThreshold: info.IgnoreOThreshold, MinSnippetLength: info.MinSnippetLength}
+	for _, label := range info.Labels {
+		rules.Labels = append(rules.Labels, snippet.Label(label))
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %d", info.Digest, postProcessing, rules.IgnoreOThreshold, rules.MinSnippetLength))
+	return finder{fmt.Sprintf("%s@%x", info.Name, digest[:6]), rules}
+}
+
+func (f finder) result(input Input, tokens *inference.Page) (*schemas.PageResult, error) {
+	page := snippet.Page{Text: []rune(input.Page.Text), Tokens: snippet.Tokens(tokens.Tokens), Heads: map[string]snippet.Head{}}
+	for name, head := range tokens.Heads() {
+		page.Heads[name] = snippet.Head(head)
+	}
+	result := &schemas.PageResult{Page: *input.Page, Model: f.model}
+	result.Snippets, result.Roles = snippet.Find(page, f.rules)
+	if input.Topic != "" {
+		result.SourcePartition, result.SourceOffset = new(input.Partition), new(input.Offset)
+	}
+
+	digest, err := input.Page.Digest()
+	if err != nil {
+		return nil, &schemas.RecordError{Reason: schemas.ReasonInvalidPage, Message: err.Error()}
+	}
+	for i := range result.Snippets {
+		s := &result.Snippets[i]
+		id := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %s", digest, s.Start, s.End, f.model))
+		s.ID = hex.EncodeToString(id[:16])
+	}
+	return result, nil
+}

@@ -1,0 +1,138 @@
+package schemas
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+)
+
+// Ref is how a record names the schema that it was written with.
+type Ref struct {
+	Confluent   bool        // which of the next two is set
+	RegistryID  int         // in Confluent's framing
+	Fingerprint Fingerprint // in single-object framing
+}
+
+func (r Ref) String() string {
+	if r.Confluent {
+		return fmt.Sprintf("schema id %d", r.RegistryID)
+	}
+	return "schema fingerprint " + r.Fingerprint.String()
+}
+
+// Lookup fetches the text of a writer's schema, from a registry or the schemas topic. If there is no such schema,
+// its error wraps [ErrUnknownSchema].
+type Lookup func(context.Context, Ref) (string, error)
+
+// ErrUnknownSchema is a [Lookup]'s definite answer that a schema does not exist.
+var ErrUnknownSchema = errors.New("unknown schema")
+
+// Decoder reads events in either framing, or as JSON, and resolves older and newer schemas to this release's types.
+// The zero Decoder knows only this release's schemas, in single-object framing. It is safe for concurrent use.
+type Decoder struct {
+	// Lookup, if not nil, finds other schemas. Those that it finds are cached.
+	Lookup Lookup
+
+	cache sync.Map // Ref to *Schema
+}
+
+// Decode reads framed Avro as the event that its schema names. A fault in data is a *[RecordError].
+func (d *Decoder) Decode(ctx context.Context, data []byte) (Event, error) {
+	writer, value, err := d.read(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	own := ownSchema(writer.Name())
+	if own == nil {
+		return nil, recordErrorf(ReasonUnknownSchema, "%s is not an event that this release knows", writer.Name())
+	}
+	event := as[Event](reflect.New(own.goType).Interface())
+	return event, store(value, event)
+}
+
+// DecodeInto reads framed Avro or a JSON object into event. The writer's record may have a name of its own, but not
+// that of another of our events. A fault in data is a *[RecordError], and the fields that could be read are still set.
+func (d *Decoder) DecodeInto(ctx context.Context, data []byte, event Event) error {
+	if text := bytes.TrimPrefix(data, []byte("\ufeff")); bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return unmarshal(text, event)
+	}
+	writer, value, err := d.read(ctx, data)
+	if err != nil {
+		return err
+	}
+	if own := ownSchema(writer.Name()); own != nil && own != event.Schema() {
+		return recordErrorf(ReasonInvalidPage, "the record is a %s, not a %s", writer.Name(), event.Schema().Name())
+	}
+	return store(value, event)
+}
+
+func ownSchema(name string) *Schema {
+	if i := slices.IndexFunc(ownSchemas, func(s *Schema) bool { return s.Name() == name }); i >= 0 {
+		return ownSchemas[i]
+	}
+	return nil
+}
+
+func (d *Decoder) read(ctx context.Context, data []byte) (*Schema, any, error) {
+	ref, body, err := unframe(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	writer, err := d.writer(ctx, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	native, rest, err := writer.codec.NativeFromBinary(body)
+	if err != nil {
+		return nil, nil, recordErrorf(ReasonUndecodable, "damaged Avro under %s: %.300v", ref, err)
+	}
+	if len(rest) > 0 {
+		return nil, nil, recordErrorf(ReasonUndecodable, "%d bytes are left over after the Avro record under %s", len(rest), ref)
+	}
+	return writer, writer.root.plain(native), nil
+}
+
+func unframe(data []byte) (ref Ref, body []byte, err error) {
+	if rest, ok := bytes.CutPrefix(data, []byte(singleObjectMarker)); ok && len(rest) >= len(ref.Fingerprint) {
+		return Ref{Fingerprint: Fingerprint(rest)}, rest[len(ref.Fingerprint):], nil
+	}
+	if rest, ok := bytes.CutPrefix(data, []byte(confluentMarker)); ok && len(rest) >= 4 {
+		return Ref{Confluent: true, RegistryID: int(binary.BigEndian.Uint32(rest))}, rest[4:], nil
+	}
+	return ref, nil, recordErrorf(ReasonUndecodable,
+		"the value (%d bytes) is not a JSON object, single-object Avro or Confluent-framed Avro", len(data))
+}
+
+func (d *Decoder) writer(ctx context.Context, ref Ref) (*Schema, error) {
+	for _, own := range ownSchemas {
+		if !ref.Confluent && own.fingerprint == ref.Fingerprint {
+			return own, nil
+		}
+	}
+	if cached, ok := d.cache.Load(ref); ok {
+		return as[*Schema](cached), nil
+	}
+	if d.Lookup == nil {
+		return nil, recordErrorf(ReasonUnknownSchema, "%s is not one of this release's", ref)
+	}
+	text, err := d.Lookup(ctx, ref)
+	if errors.Is(err, ErrUnknownSchema) {
+		return nil, recordErrorf(ReasonUnknownSchema, "%s: %v", ref, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("look up %s: %w", ref, err)
+	}
+	schema, err := parseSchema(text)
+	if err != nil {
+		return nil, recordErrorf(ReasonUnknownSchema, "%s is not usable Avro: %.300v", ref, err)
+	}
+	if !ref.Confluent && schema.fingerprint != ref.Fingerprint {
+		return nil, recordErrorf(ReasonUnknownSchema, "%s: the schema stored under it has the fingerprint %s", ref, schema.fingerprint)
+	}
+	d.cache.Store(ref, schema)
+	return schema, nil
+}

@@ -1,0 +1,107 @@
+package schemas
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/linkedin/goavro/v2"
+)
+
+var (
+	//go:embed page.avsc
+	pageText string
+	//go:embed snippet.avsc
+	snippetText string
+	//go:embed page_result.avsc
+	pageResultText string
+	//go:embed dead_letter.avsc
+	deadLetterText string
+
+	pageSchema       = mustBind[Page](pageText)
+	snippetSchema    = mustBind[Snippet](snippetText)
+	pageResultSchema = mustBind[PageResult](pageResultText)
+	deadLetterSchema = mustBind[DeadLetter](deadLetterText)
+
+	ownSchemas = []*Schema{pageSchema, snippetSchema, pageResultSchema, deadLetterSchema}
+)
+
+// maxItems is the most that an array or a map may hold.
+const maxItems = 1 << 17
+
+func init() {
+	// goavro allocates what an array or a map claims to hold before it reads any of it.
+	goavro.MaxBlockCount = min(goavro.MaxBlockCount, maxItems)
+	goavro.MaxBlockSize = min(goavro.MaxBlockSize, 1<<26)
+}
+
+// Schema is a parsed Avro schema.
+type Schema struct {
+	text        string
+	root        *shape
+	codec       *goavro.Codec
+	fingerprint Fingerprint
+	goType      reflect.Type // nil unless the schema is one of ours
+}
+
+// Name is the record's full name, such as regstream.Page.
+func (s *Schema) Name() string { return s.root.name }
+
+// Text is the schema as its .avsc file has it.
+func (s *Schema) Text() string { return s.text }
+
+// Fingerprint is the CRC-64-AVRO of the schema's parsing canonical form.
+func (s *Schema) Fingerprint() Fingerprint { return s.fingerprint }
+
+// Fingerprint identifies a schema in single-object framing. Its bytes are in the order that they have there.
+type Fingerprint [8]byte
+
+// String gives the bytes in hexadecimal, which is the schema's key in the schemas topic.
+func (f Fingerprint) String() string { return hex.EncodeToString(f[:]) }
+
+func parseSchema(text string) (*Schema, error) {
+	codec, err := goavro.NewCodec(text)
+	if err != nil {
+		return nil, err
+	}
+	var tree any
+	if err := json.Unmarshal([]byte(text), &tree); err != nil {
+		return nil, err
+	}
+	root, err := (&shapeParser{named: map[string]*shape{}}).parse(tree, "")
+	if err != nil {
+		return nil, err
+	}
+	schema := &Schema{text: text, root: root, codec: codec}
+	// goavro's own canonical form departs from the specification for logical types, and so does its fingerprint.
+	binary.LittleEndian.PutUint64(schema.fingerprint[:], crc64Avro(root.canonical(map[*shape]bool{})))
+	return schema, nil
+}
+
+func crc64Avro(text string) uint64 {
+	const empty = 0xc15d213aa4d7a795
+	sum := uint64(empty)
+	for i := range len(text) {
+		sum ^= uint64(text[i])
+		for range 8 {
+			sum = sum>>1 ^ empty&-(sum&1)
+		}
+	}
+	return sum
+}
+
+// mustBind parses an embedded schema and ties it to its Go type. It panics if the two have drifted apart.
+func mustBind[T any](text string) *Schema {
+	schema, err := parseSchema(text)
+	if err == nil {
+		schema.goType = reflect.TypeFor[T]()
+		err = schema.root.bind(schema.goType)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("schemas: %s: %v", reflect.TypeFor[T](), err))
+	}
+	return schema
+}

@@ -1,0 +1,57 @@
+"""Writes a bundle: the folder that regstream loads. docs/bundles.md describes it."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from .decode import Floats, Network
+from .graph import INPUTS, OUTPUT, Fp16Graph, Int8Graph, share_weights
+from .model import TokenModel
+from .text import LAYOUT_SCHEME
+
+CPU_GRAPH, CUDA_GRAPH = "model.onnx", "model.fp16.onnx"
+
+
+def write(model: TokenModel, tokenizer: Tokenizer, folder: Path) -> None:
+    spec = model.spec
+    cpu, cuda = Int8Graph(model).build().SerializeToString(), Fp16Graph(model).build()
+    share_weights(cuda, cpu, CPU_GRAPH)
+    files = {CPU_GRAPH: cpu, CUDA_GRAPH: cuda.SerializeToString(), "tokenizer.json": tokenizer.to_str().encode()}
+    manifest = {
+        "format": 1,
+        "name": folder.resolve().name,
+        "graphs": {"cpu": CPU_GRAPH, "cuda": CUDA_GRAPH},
+        "inputs": INPUTS,
+        "output": OUTPUT,
+        "layout": LAYOUT_SCHEME,
+        "window": spec.window,
+        "overlap": spec.overlap,
+        "pad_id": spec.pad_id,
+        "cut_at": "lines",
+        "ignore_o_threshold": spec.ignore_o_threshold,
+        "min_snippet_length": spec.min_snippet_length,
+        "heads": [{"name": name, "classes": classes} for name, classes in spec.heads.items()],
+        "labels": [label._asdict() for label in spec.labels],
+        "sha256": {name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
+
+
+def onnx_network(graph: Path) -> Network:
+    """One of a bundle's graphs on the CPU, a window at a time."""
+    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+
+    def network(ids: list[int], layout: list[int]) -> Floats:
+        inputs = {"ids": ids, "layout": layout, "mask": [1] * len(ids)}
+        feed = {INPUTS[name]: np.array([row], np.int64) for name, row in inputs.items()}
+        logits: Floats = session.run([OUTPUT], feed)[0][0]
+        return logits
+
+    return network

@@ -1,0 +1,70 @@
+"""Scores a network on labelled pages."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import torch
+from tokenizers import Tokenizer
+
+from .decode import Floats, Network, probabilities, snippets
+from .model import TokenModel
+from .pages import Page, Region
+from .spec import Spec
+from .text import tokenize
+
+
+def torch_network(model: TokenModel) -> Network:
+    """The model in fp32, a window at a time."""
+    model.eval()
+    device = model.layout.device
+
+    def network(ids: list[int], layout: list[int]) -> Floats:
+        inputs = torch.tensor([[ids], [layout], [[1] * len(ids)]], device=device)
+        with torch.inference_mode():
+            logits: Floats = model(*inputs)[0].cpu().numpy()
+        return logits
+
+    return network
+
+
+def predict(pages: list[Page], tokenizer: Tokenizer, spec: Spec, network: Network) -> list[list[Region]]:
+    tokenized = (tokenize(tokenizer, page.text) for page in pages)
+    return [snippets(tokens, probabilities(tokens, spec, network), spec) for tokens in tokenized]
+
+
+def score(pages: list[Page], predictions: list[list[Region]]) -> dict[str, float]:
+    """Region F1 pairs at an overlap of 0.5 and exact F1 at 0.9. The rest are accuracies over the pairs."""
+    right: Counter[str] = Counter()
+    total = paired = exact = 0
+    for page, found in zip(pages, predictions, strict=True):
+        total += len(found) + len(page.regions)
+        for overlap, snippet, region in _pairs(page, found):
+            got, want = snippet.label.split("-"), region.label.split("-")
+            paired += 1
+            exact += overlap >= 0.9
+            right["kind"] += snippet.kind == region.kind
+            right["theme"] += got[0] == want[0]
+            right["topic"] += got[1] == want[1]
+            right["subtopic"] += got[1:] == want[1:]
+            right["continued"] += snippet.continued == region.continued
+            right["continues"] += snippet.continues == region.continues
+    figures = {"region_f1": 2 * paired / total, "exact_f1": 2 * exact / total}
+    figures |= {name: count / paired for name, count in right.items()}
+    return {name: round(value, 4) for name, value in figures.items()}
+
+
+def _pairs(page: Page, found: list[Region]) -> Iterator[tuple[float, Region, Region]]:
+    """Pair one to one by intersection over union, counted in characters that are not white space."""
+
+    def ink(start: int, end: int) -> int:
+        return len("".join(page.text[start:end].split()))
+
+    free = list(page.regions)
+    for snippet in found:
+        for region in free:
+            shared = ink(max(snippet.start, region.start), min(snippet.end, region.end))
+            overlap = shared and shared / ink(min(snippet.start, region.start), max(snippet.end, region.end))
+            if overlap >= 0.5:
+                free.remove(region)
+                yield overlap, snippet, region
+                break

@@ -1,0 +1,165 @@
+"""Writes the token model as ONNX, with ONNX Runtime's fused operators and int8 weights.
+
+The graph is built node by node, not traced, so that the CPU and CUDA graphs can share one set of weights and
+the fusions don't depend on what a tracer's output happens to look like.
+"""
+
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from .model import TokenModel
+
+INPUTS = {"ids": "input_ids", "mask": "attention_mask", "layout": "layout_ids"}
+OUTPUT = "logits"
+FUSED = "com.microsoft"
+# Without VNNI, x86 adds pairs of uint8 × int8 products in 16 bits, which larger weights would overflow.
+MATMUL_LIMIT = 63
+
+
+def quantise(weights: NDArray[np.float32], axis: int, limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Symmetric quantisation with a scale for each slice along axis."""
+    scales = np.maximum(np.abs(weights).max(axis=1 - axis, keepdims=True), 1e-8) / limit
+    return np.rint(weights / scales).astype(np.int8), scales.astype(np.float32)
+
+
+def _array(tensor: torch.Tensor) -> NDArray[np.float32]:
+    return tensor.detach().float().cpu().numpy()
+
+
+class Graph:
+    """The network's structure. A subclass says how to multiply."""
+
+    real: type[np.floating[Any]]
+
+    def __init__(self, model: TokenModel) -> None:
+        self.model = model
+        self.nodes: list[onnx.NodeProto] = []
+        self.weights: list[TensorProto] = []
+
+    def linear(self, x: str, name: str, weights: torch.Tensor) -> str:
+        raise NotImplementedError
+
+    def attention(self, x: str, name: str, weights: torch.Tensor, bias: str, lengths: str) -> str:
+        raise NotImplementedError
+
+    def node(self, op: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{op}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(op, inputs, [output], output, **attributes))
+        return output
+
+    def constant(self, name: str, value: NDArray[Any]) -> str:
+        self.weights.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+        return name
+
+    def reals(self, name: str, tensor: torch.Tensor) -> str:
+        return self.constant(name, _array(tensor).astype(self.real))
+
+    def matrix(self, name: str, weights: torch.Tensor) -> tuple[str, str]:
+        values, scales = quantise(_array(weights).T, 1, MATMUL_LIMIT)
+        return self.constant(name, values), self.constant(f"{name}.scales", scales[0])
+
+    def lookup(self, name: str, table: torch.Tensor, ids: str) -> str:
+        values, scales = quantise(_array(table), 0, 127)
+        rows = self.node("Cast", self.node("Gather", self.constant(name, values), ids), to=TensorProto.FLOAT)
+        return self.node("Mul", rows, self.node("Gather", self.constant(f"{name}.scales", scales), ids))
+
+    def embeddings(self) -> str:
+        tables = self.model.encoder.embeddings
+        zero, one = (self.constant(f"int{i}", np.array([i], np.int64)) for i in range(2))
+        length = self.node("Squeeze", self.node("Shape", INPUTS["ids"], start=1))
+        positions = self.node("Range", self.node("Squeeze", zero), length, self.node("Squeeze", one))
+        places = tables.position_embeddings.weight + tables.token_type_embeddings.weight[0]
+        x = self.lookup("words", tables.word_embeddings.weight, INPUTS["ids"])
+        x = self.node("Add", x, self.lookup("layout", self.model.layout_table(), INPUTS["layout"]))
+        x = self.node("Add", x, self.lookup("positions", places, positions))
+        scale = self.constant("norm.weight", _array(tables.LayerNorm.weight))
+        shift = self.constant("norm.bias", _array(tables.LayerNorm.bias))
+        x = self.node("LayerNormalization", x, scale, shift, epsilon=tables.LayerNorm.eps)
+        return self.node("Cast", x, to=helper.np_dtype_to_tensor_dtype(np.dtype(self.real)))
+
+    def residual(self, x: str, skip: str, name: str, block: Any) -> str:
+        """BERT's dense layer, skip connection and layer norm."""
+        x = self.linear(x, name, block.dense.weight)
+        parts = {"scale": block.LayerNorm.weight, "shift": block.LayerNorm.bias, "bias": block.dense.bias}
+        parameters = [self.reals(f"{name}.{part}", tensor) for part, tensor in parts.items()]
+        return self.node("SkipLayerNormalization", x, skip, *parameters, domain=FUSED, epsilon=block.LayerNorm.eps)
+
+    def layer(self, x: str, name: str, layer: Any, lengths: str) -> str:
+        projections = [layer.attention.self.query, layer.attention.self.key, layer.attention.self.value]
+        bias = self.reals(f"{name}.qkv.bias", torch.cat([p.bias for p in projections]))
+        attended = self.attention(x, f"{name}.qkv", torch.cat([p.weight for p in projections]), bias, lengths)
+        x = self.residual(attended, x, f"{name}.mix", layer.attention.output)
+        wide = self.linear(x, f"{name}.up", layer.intermediate.dense.weight)
+        wide = self.node("BiasGelu", wide, self.reals(f"{name}.up.bias", layer.intermediate.dense.bias), domain=FUSED)
+        return self.residual(wide, x, f"{name}.down", layer.output)
+
+    def build(self) -> onnx.ModelProto:
+        x = self.embeddings()
+        lengths = self.node("ReduceSum", self.node("Cast", INPUTS["mask"], to=TensorProto.INT32), "int1", keepdims=0)
+        for i, layer in enumerate(self.model.encoder.encoder.layer):
+            x = self.layer(x, f"layer{i}", layer, lengths)
+        x = self.node("Cast", x, to=TensorProto.FLOAT)
+        x = self.node("MatMul", x, self.constant("heads", _array(self.model.heads.weight).T))
+        bias = self.constant("heads.bias", _array(self.model.heads.bias))
+        self.nodes.append(helper.make_node("Add", [x, bias], [OUTPUT]))
+        graph = helper.make_graph(
+            self.nodes,
+            "regstream",
+            [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"]) for name in INPUTS.values()],
+            [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, ["batch", "tokens", self.model.spec.width()])],
+            self.weights,
+        )
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+
+class Int8Graph(Graph):
+    """For the CPU. Activations are scaled by their own range, so a window must run alone to be repeatable."""
+
+    real = np.float32
+
+    def linear(self, x: str, name: str, weights: torch.Tensor) -> str:
+        return self.node("DynamicQuantizeMatMul", x, *self.matrix(name, weights), domain=FUSED)
+
+    def attention(self, x: str, name: str, weights: torch.Tensor, bias: str, lengths: str) -> str:
+        # The mask is left out: it would rule out the flash kernel, and a window that runs alone has no padding.
+        outputs = [f"{name}.{part}" for part in "qkv"]
+        projected = self.node("DynamicQuantizeMatMul", x, *self.matrix(name, weights), "", bias, domain=FUSED)
+        self.nodes.append(helper.make_node("Split", [projected], outputs, axis=2))
+        heads = self.model.encoder.config.num_attention_heads
+        return self.node("MultiHeadAttention", *outputs, domain=FUSED, num_heads=heads)
+
+
+class Fp16Graph(Graph):
+    """For CUDA. ONNX Runtime folds the int8 weights into fp16 once, when it loads the graph."""
+
+    real = np.float16
+
+    def halves(self, name: str, weights: torch.Tensor) -> str:
+        values, scales = self.matrix(name, weights)
+        whole = self.node("Mul", self.node("Cast", values, to=TensorProto.FLOAT), scales)
+        return self.node("Cast", whole, to=TensorProto.FLOAT16)
+
+    def linear(self, x: str, name: str, weights: torch.Tensor) -> str:
+        return self.node("MatMul", x, self.halves(name, weights))
+
+    def attention(self, x: str, name: str, weights: torch.Tensor, bias: str, lengths: str) -> str:
+        heads = self.model.encoder.config.num_attention_heads
+        return self.node("Attention", x, self.halves(name, weights), bias, lengths, domain=FUSED, num_heads=heads)
+
+
+def share_weights(graph: onnx.ModelProto, owner: bytes, owner_name: str) -> None:
+    """Turn graph's int8 tensors into ONNX external data that points at the same bytes inside the file owner."""
+    for tensor in graph.graph.initializer:
+        if tensor.data_type != TensorProto.INT8:
+            continue
+        place = {"location": owner_name, "offset": owner.index(tensor.raw_data), "length": len(tensor.raw_data)}
+        tensor.ClearField("raw_data")
+        tensor.data_location = TensorProto.EXTERNAL
+        for key, value in place.items():
+            tensor.external_data.add(key=key, value=str(value))

@@ -1,0 +1,46 @@
+"""What a model reads and predicts. Training, export and decoding all follow one Spec."""
+
+from dataclasses import dataclass
+
+from .pages import Label, Page
+
+OUTSIDE, BEGIN, INSIDE, END = range(4)
+
+
+@dataclass(frozen=True)
+class Spec:
+    heads: dict[str, list[str]]  # Each head's classes. The logits are these, side by side, in this order.
+    labels: list[Label]
+    window: int  # Tokens, with the two special ones.
+    overlap: int
+    first_id: int
+    last_id: int
+    pad_id: int
+    # Both count tokens.
+    ignore_o_threshold: int = 4
+    min_snippet_length: int = 4
+
+    def columns(self) -> dict[str, slice]:
+        """Where each head lies in the logits."""
+        columns, start = {}, 0
+        for name, classes in self.heads.items():
+            columns[name] = slice(start, start + len(classes))
+            start += len(classes)
+        return columns
+
+    def width(self) -> int:
+        return sum(map(len, self.heads.values()))
+
+
+def heads_for(pages: list[Page], labels: list[Label]) -> dict[str, list[str]]:
+    """Take the levels from the ontology, and the kinds and roles from the pages."""
+    return {
+        "boundary": ["O", "B", "I", "E"],
+        "kind": sorted({region.kind for page in pages for region in page.regions}),
+        "theme": sorted({label.theme for label in labels}),
+        "topic": sorted({label.topic for label in labels}),
+        "subtopic": sorted({f"{label.topic}-{label.subtopic}" for label in labels}),
+        "role": ["body", *sorted({role.role for page in pages for role in page.roles})],
+        "continued": ["no", "yes"],
+        "continues": ["no", "yes"],
+    }

@@ -1,0 +1,133 @@
+"""The training loop: seeded, resumable, and stopped early on dev region F1."""
+
+import random
+import sys
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+from tqdm import tqdm
+
+from . import batches, evaluate
+from .model import TokenModel
+from .pages import InputError, Page
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int = 8
+    patience: int = 4
+    learning_rate: float = 1.5e-4
+    batch_tokens: int = 2048
+    seed: int = 1
+
+
+@dataclass
+class Progress:
+    epoch: int = 0
+    step: int = 0  # Within the epoch.
+    history: list[dict[str, float]] = field(default_factory=list)  # Dev figures after each epoch.
+
+    def best_epoch(self) -> int:
+        """Counted from 1. Of equals, the last."""
+        return max((figures["region_f1"], epoch) for epoch, figures in enumerate(self.history, 1))[1]
+
+
+class Trainer:
+    """Keeps last.pt, from which a stopped run goes on, and best.pt in its work folder."""
+
+    checkpoint_steps = 200
+    warm_up = 0.05
+    # The layout table and the heads start from nothing, so they learn faster than the encoder.
+    new_layer_boost = 8
+
+    def __init__(self, model: TokenModel, tokenizer: Tokenizer, recipe: Recipe, work: Path, identity: str) -> None:
+        """identity names the data and the base model, so that a checkpoint of another run is never resumed."""
+        self.model, self.tokenizer, self.recipe, self.work = model, tokenizer, recipe, work
+        self.identity = f"{identity} {recipe}"
+        self.device = model.layout.device
+        encoder = [p for p in model.encoder.parameters() if p.requires_grad]
+        groups = [
+            {"params": [p for p in encoder if p.dim() > 1], "boost": 1, "weight_decay": 0.05},
+            {"params": [p for p in encoder if p.dim() == 1], "boost": 1},
+            {"params": [model.layout, *model.heads.parameters()], "boost": self.new_layer_boost},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=0, betas=(0.9, 0.98), fused=True)
+        self.progress = Progress()
+
+    def fit(self, train: list[Page], dev: list[Page]) -> Progress:
+        """Train, and leave the model with the weights of its best epoch."""
+        self._resume()
+        progress = self.progress
+        while not self._finished():
+            self._epoch(train)
+            network = evaluate.torch_network(self.model)
+            figures = evaluate.score(dev, evaluate.predict(dev, self.tokenizer, self.model.spec, network))
+            progress.history.append(figures)
+            progress.epoch, progress.step = progress.epoch + 1, 0
+            print(f"epoch {progress.epoch}: dev {figures}", file=sys.stderr)
+            if progress.best_epoch() == progress.epoch:
+                self._save("best.pt", self.model.state_dict())
+            self._checkpoint()
+        self.model.load_state_dict(torch.load(self.work / "best.pt", map_location=self.device))
+        return progress
+
+    def _finished(self) -> bool:
+        done = self.progress.epoch
+        return done >= self.recipe.epochs or (done > 0 and done - self.progress.best_epoch() >= self.recipe.patience)
+
+    def _epoch(self, pages: list[Page]) -> None:
+        recipe, progress, spec = self.recipe, self.progress, self.model.spec
+        rng = random.Random(f"{recipe.seed} {progress.epoch}")
+        todo = batches.epoch(pages, self.tokenizer, spec, recipe.batch_tokens, rng)
+        self.model.train()
+        title = f"epoch {progress.epoch + 1}/{recipe.epochs}"
+        interval = 0.5 if sys.stderr.isatty() else 30
+        bar = tqdm(todo[progress.step :], title, len(todo), initial=progress.step, mininterval=interval)
+        for windows in bar:
+            # Seeding each step makes dropout the same whether or not the run was stopped.
+            torch.manual_seed(random.Random(f"{recipe.seed} {progress.epoch} {progress.step}").getrandbits(63))
+            done = (progress.epoch + (progress.step + 0.5) / len(todo)) / recipe.epochs
+            loss = self._step(batches.collate(windows, spec), min(done / self.warm_up, (1 - done) / (1 - self.warm_up)))
+            bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
+            progress.step += 1
+            if progress.step % self.checkpoint_steps == 0:
+                self._checkpoint()
+
+    def _step(self, batch: batches.Batch, pace: float) -> float:
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.recipe.learning_rate * group["boost"] * pace
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=_has_bf16(self.device)):
+            loss = self.model.loss(batches.Batch(*(tensor.to(self.device) for tensor in batch)))
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return loss.item()
+
+    def _checkpoint(self) -> None:
+        state = {"model": self.model.state_dict(), "optimizer": self.optimizer.state_dict()}
+        self._save("last.pt", state | {"progress": asdict(self.progress), "identity": self.identity})
+
+    def _save(self, name: str, value: object) -> None:
+        self.work.mkdir(parents=True, exist_ok=True)
+        torch.save(value, self.work / "partial")
+        (self.work / "partial").replace(self.work / name)
+
+    def _resume(self) -> None:
+        path = self.work / "last.pt"
+        if not path.exists():
+            return
+        state = torch.load(path, map_location=self.device)
+        if state["identity"] != self.identity:
+            raise InputError(f"{path} is of a run with other data or settings: remove it, or choose another --work")
+        self.model.load_state_dict(state["model"])
+        self.optimizer.load_state_dict(state["optimizer"])
+        self.progress = Progress(**state["progress"])
+        print(f"resuming after {self.progress.epoch} epochs and {self.progress.step} steps", file=sys.stderr)
+
+
+def _has_bf16(device: torch.device) -> bool:
+    """Without the instructions, bf16 is emulated and slower than fp32."""
+    return torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()

@@ -1,0 +1,22 @@
+"""Overlapping windows over a page's tokens, as in inference/window.go."""
+
+from typing import NamedTuple
+
+
+class Window(NamedTuple):
+    """The model reads tokens start to end, and its predictions count from keep_start to keep_end."""
+
+    start: int
+    end: int
+    keep_start: int
+    keep_end: int
+
+
+def plan(tokens: int, size: int, overlap: int) -> list[Window]:
+    """Cover the tokens with the fewest windows of at most size, all about as long as each other."""
+    if tokens <= size:
+        return [Window(0, tokens, 0, tokens)] if tokens else []
+    count = -(-(tokens - overlap) // (size - overlap))
+    edges = [i * (tokens - overlap) // count for i in range(count + 1)]
+    seams = [0, *(edge + overlap // 2 for edge in edges[1:-1]), tokens]
+    return [Window(edges[i], edges[i + 1] + overlap, seams[i], seams[i + 1]) for i in range(count)]
