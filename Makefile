@@ -3,16 +3,15 @@
 export ORT_DISABLE_TELEMETRY := 1
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # The labelled pages, for train and bench: a folder with train, dev and test.jsonl.gz.
 DATA ?= ../shared/data/regions
 SEEDS ?= 1
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo test test-kafka test-training chaos chaos-broken backlog lint train bench clean
+.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory lint check-deploy train bench clean
 
 build: native
-	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
+	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
 	@runtime=$$(scripts/onnxruntime.sh $(if $(filter 1,$(GPU)),gpu,cpu)) && rm -f bin/*.so && cp "$$runtime"/*.so bin/
 
 # After this, plain `go build` and `go test` work too.
@@ -44,15 +43,21 @@ chaos: native
 chaos-broken: native
 	$(SYSTEM_TEST) -run '^TestChaos$$' -chaos.broken
 
-backlog: native
+memory: native
 	$(SYSTEM_TEST) -run '^TestBacklog$$' -backlog.pages 100000
+	go test -run '^$$' -bench ResidentMemory -benchtime 5000x ./inference
 
 lint: native
 	go vet ./...
-	tool=$$(scripts/gotool.sh $(GOLANGCI_LINT)) && $$tool/golangci-lint run
+	tools=$$(scripts/linters.sh) && $$tools/golangci-lint run
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
+
+check-deploy:
+	@tools=$$(scripts/linters.sh) && PATH=$$tools:$$PATH && set -x && \
+	promtool check config deploy/prometheus/prometheus.yml && promtool test rules deploy/prometheus/alerts_test.yml && \
+	docker-compose config --quiet && kubectl kustomize deploy/kubernetes/gpu >/dev/null
 
 train:
 	$(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz \

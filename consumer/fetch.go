@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"time"
 
@@ -48,7 +49,9 @@ func fetchCommitted(ctx context.Context, c *cluster.Cluster, topic string, parti
 	defer cancel()
 	message, err := c.Client.Transport.RoundTrip(ctx, c.Client.Addr, &fetch.Request{
 		ReplicaID: -1, SessionEpoch: -1, IsolationLevel: int8(kafka.ReadCommitted),
-		MaxWaitTime: int32(fetchWait.Milliseconds()), MinBytes: 1, MaxBytes: fetchBytes,
+		MaxWaitTime: int32(fetchWait.Milliseconds()), MinBytes: 1,
+		// The partition's limit does the work. kfake forgets the aborted transactions when this one is reached.
+		MaxBytes: math.MaxInt32,
 		Topics: []fetch.RequestTopic{{Topic: topic, Partitions: []fetch.RequestPartition{{
 			Partition: int32(partition), CurrentLeaderEpoch: -1, FetchOffset: offset, LogStartOffset: -1, PartitionMaxBytes: fetchBytes,
 		}}}},

@@ -14,6 +14,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"regstream/consumer"
+	"regstream/internal/fixture"
 	"regstream/internal/kafkatest"
 )
 
@@ -34,10 +35,10 @@ type heldRecord struct {
 	done func(bool)
 }
 
-func join(t *testing.T, f *kafkatest.Fixture) *member {
+func join(t *testing.T, f *kafkatest.Space) *member {
 	t.Helper()
 	group, err := consumer.NewGroup(f.Config, f.Config.Topics.Pages, f.Log)
-	kafkatest.Must(t, err)
+	fixture.Must(t, err)
 	m := &member{Group: group}
 	m.stop = kafkatest.Background(t, func(ctx context.Context) error {
 		return group.Run(ctx, func(ctx context.Context, r consumer.Record, done func(bool)) error {
@@ -72,11 +73,11 @@ func (m *member) await(t *testing.T, n int) []heldRecord {
 func (m *member) want(t *testing.T, values ...string) {
 	t.Helper()
 	if got := m.seen(); !slices.Equal(got, values) {
-		t.Errorf("got %q, want %q", got, values)
+		t.Errorf("got %.40q, want %q", got, values)
 	}
 }
 
-func withTopic(t *testing.T, partitions int, configs ...string) *kafkatest.Fixture {
+func withTopic(t *testing.T, partitions int, configs ...string) *kafkatest.Space {
 	t.Helper()
 	f := kafkatest.New(t)
 	f.CreateTopic(f.Config.Topics.Pages, partitions, configs...)
@@ -171,7 +172,7 @@ func TestEveryPartitionResumesAfterTheBrokerRestarts(t *testing.T) {
 		}
 		f.AwaitNoLag()
 		if round == 0 {
-			kafkatest.Must(t, f.Restart(time.Second))
+			fixture.Must(t, f.Restart(time.Second))
 		}
 	}
 	if got := slices.Compact(slices.Sorted(slices.Values(append(members[0].seen(), members[1].seen()...)))); len(got) != 8 {
@@ -185,22 +186,21 @@ func TestAbortedRecordsAndMarkersAreLeftOut(t *testing.T) {
 		return f.Client(kgo.TransactionalID(f.Config.Group+id), kgo.ProducerBatchCompression(kgo.NoCompression()), kgo.DefaultProduceTopic(f.Config.Topics.Pages))
 	}
 	write := func(c *kgo.Client, values ...string) {
-		kafkatest.Must(t, c.BeginTransaction())
+		fixture.Must(t, c.BeginTransaction())
 		for _, r := range records(values...) {
-			kafkatest.Must(t, c.ProduceSync(t.Context(), r).FirstErr())
+			fixture.Must(t, c.ProduceSync(t.Context(), r).FirstErr())
 		}
 	}
-	end := func(c *kgo.Client, commit kgo.TransactionEndTry) { kafkatest.Must(t, c.EndTransaction(t.Context(), commit)) }
+	end := func(c *kgo.Client, commit kgo.TransactionEndTry) {
+		fixture.Must(t, c.EndTransaction(t.Context(), commit))
+	}
 	a, b := transactional("a"), transactional("b")
 
 	write(a, "committed 1")
 	end(a, kgo.TryCommit)
-	// The aborted transaction spans several fetches, and has another producer's records in its midst.
-	var large []string
-	for range 3 {
-		large = append(large, strings.Repeat("aborted", 1<<16))
-	}
-	write(a, large...)
+	// The aborted transaction has another producer's records in its midst. It also spans several fetches.
+	aborted := strings.Repeat("aborted", 1<<15)
+	write(a, aborted, aborted, aborted)
 	write(b, "committed 2")
 	f.Produce(records("plain")...)
 	end(b, kgo.TryCommit)
@@ -253,7 +253,7 @@ func TestExpiredOffsetsAreCounted(t *testing.T) {
 	var upTo kadm.Offsets
 	upTo.AddOffset(f.Config.Topics.Pages, 0, 3, -1)
 	_, err := f.Admin.DeleteRecords(t.Context(), upTo)
-	kafkatest.Must(t, err)
+	fixture.Must(t, err)
 
 	second := join(t, f)
 	f.AwaitNoLag()
@@ -267,7 +267,7 @@ func TestAHandlersErrorStopsTheMember(t *testing.T) {
 	f := withTopic(t, 1)
 	f.Produce(records("a")...)
 	group, err := consumer.NewGroup(f.Config, f.Config.Topics.Pages, f.Log)
-	kafkatest.Must(t, err)
+	fixture.Must(t, err)
 	broken := errors.New("broken")
 	err = group.Run(t.Context(), func(context.Context, consumer.Record, func(bool)) error { return broken })
 	if !errors.Is(err, broken) || f.Committed(0) != 0 {
@@ -281,9 +281,9 @@ func TestScanReadsEveryCompression(t *testing.T) {
 	for _, codec := range []kgo.CompressionCodec{kgo.NoCompression(), kgo.GzipCompression(), kgo.SnappyCompression(), kgo.Lz4Compression(), kgo.ZstdCompression()} {
 		want = append(want, strings.Repeat(fmt.Sprint(len(want)), 2<<20)) // also larger than a fetch
 		record := &kgo.Record{Topic: f.Config.Topics.Pages, Value: []byte(want[len(want)-1])}
-		kafkatest.Must(t, f.Client(kgo.ProducerBatchCompression(codec)).ProduceSync(t.Context(), record).FirstErr())
+		fixture.Must(t, f.Client(kgo.ProducerBatchCompression(codec)).ProduceSync(t.Context(), record).FirstErr())
 	}
-	kafkatest.Must(t, consumer.Scan(t.Context(), f.Config, f.Config.Topics.Pages, consumer.Stored, f.Log, func(r consumer.Record) error {
+	fixture.Must(t, consumer.Scan(t.Context(), f.Config, f.Config.Topics.Pages, consumer.Stored, f.Log, func(r consumer.Record) error {
 		got = append(got, string(r.Value))
 		return nil
 	}))

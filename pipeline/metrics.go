@@ -46,8 +46,8 @@ func newMetrics(meter metric.Meter) (*metrics, error) {
 		retries:     counter("regstream.page.retries", "Times that a page was run again alone."),
 		stageTime:   histogram("regstream.stage.duration", "s", "A page's time in each stage.", secondBuckets),
 		latency:     histogram("regstream.publish_to_emit.duration", "s", "From a page's record timestamp to the acknowledgement of its events.", secondBuckets),
-		batchFill:   histogram("regstream.batch.fill", "1", "A batch's tokens as a share of batch.tokens.", shareBuckets),
-		confidence:  histogram("regstream.snippet.confidence", "1", "The confidence of each snippet.", shareBuckets),
+		batchFill:   histogram("regstream.batch.fill", "", "A batch's tokens as a share of batch.tokens.", shareBuckets),
+		confidence:  histogram("regstream.snippet.confidence", "", "The confidence of each snippet.", shareBuckets),
 	}
 	depth, err := meter.Int64ObservableGauge("regstream.queue.depth", metric.WithDescription("Pages that wait for each stage; for batch, windows."))
 	if err := errors.Join(append(errs, err)...); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"regstream/config"
+	"regstream/internal/fixture"
 	"regstream/internal/kafkatest"
 	"regstream/producer"
 	"regstream/schemas"
@@ -23,10 +24,10 @@ import (
 
 func TestMain(m *testing.M) { kafkatest.Main(m) }
 
-func open(t *testing.T, f *kafkatest.Fixture) *producer.Producer {
+func open(t *testing.T, f *kafkatest.Space) *producer.Producer {
 	t.Helper()
 	p, err := producer.New(f.Config, f.Log)
-	kafkatest.Must(t, err)
+	fixture.Must(t, err)
 	t.Cleanup(p.Close)
 	return p
 }
@@ -45,7 +46,7 @@ func TestKeysGoWhereJavasPartitionerPutsThem(t *testing.T) {
 	for i := range 300 {
 		messages = append(messages, producer.Message{Topic: topic, Key: fmt.Appendf(nil, "notice-é-%d", i), Value: []byte("v")})
 	}
-	kafkatest.Must(t, open(t, f).Write(t.Context(), messages))
+	fixture.Must(t, open(t, f).Write(t.Context(), messages))
 
 	java, stored := kgo.StickyKeyPartitioner(nil).ForTopic(topic), f.Records(topic)
 	for _, r := range stored {
@@ -65,7 +66,7 @@ func TestEachCompressionIsUsedAndReadable(t *testing.T) {
 	codecs := []string{"none", "gzip", "snappy", "lz4", "zstd"} // in the protocol's order
 	for _, f.Config.Compression = range codecs {
 		message := producer.Message{Topic: topic, Value: []byte(f.Config.Compression), Headers: []schemas.Header{{Key: "h", Value: []byte("v")}}}
-		kafkatest.Must(t, open(t, f).Write(t.Context(), []producer.Message{message}))
+		fixture.Must(t, open(t, f).Write(t.Context(), []producer.Message{message}))
 	}
 	var got []string
 	for _, r := range f.Records(topic) {
@@ -87,7 +88,7 @@ func TestLostAcknowledgementsRepeatRecordsButKeepTheirOrder(t *testing.T) {
 		messages = append(messages, producer.Message{Topic: topic, Key: []byte{i}, Value: noise(100 << 10)})
 	}
 	f.LoseAcks.Store(3)
-	kafkatest.Must(t, open(t, f).Write(t.Context(), messages))
+	fixture.Must(t, open(t, f).Write(t.Context(), messages))
 
 	stored, next := f.Records(topic), byte(0)
 	for _, r := range stored {
@@ -147,9 +148,9 @@ func TestADeadLetterThatWouldNotFitKeepsAPrefixAndAHash(t *testing.T) {
 	} {
 		letter.SourceOffset = 7
 		m, err := producer.DeadLetter(schemas.Encoder{}, "t", letter, nil, limit)
-		kafkatest.Must(t, err)
+		fixture.Must(t, err)
 		var got schemas.DeadLetter
-		kafkatest.Must(t, new(schemas.Decoder).DecodeInto(t.Context(), m.Value, &got))
+		fixture.Must(t, new(schemas.Decoder).DecodeInto(t.Context(), m.Value, &got))
 		sum := sha256.Sum256(letter.Value)
 		if m.Size() > limit || got.Truncated == (name == "fits") || !bytes.HasPrefix(letter.Value, got.Value) ||
 			got.ValueSHA256 != hex.EncodeToString(sum[:]) || got.ValueBytes != int64(len(letter.Value)) || got.SourceOffset != 7 {

@@ -8,12 +8,12 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kfake"
+
+	"regstream/internal/fixture"
 )
 
 // IsApache reports whether the tests run against Apache Kafka.
@@ -112,15 +112,9 @@ func FreeAddress() string {
 	return listener.Addr().String()
 }
 
-// Root is the checkout's top folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
-
 // Provide runs one of the set-up scripts, and returns the folder that it filled.
 func Provide(script string, args ...string) (string, error) {
-	cmd := exec.Command(filepath.Join(Root(), "scripts", script), args...)
+	cmd := exec.Command(fixture.Path("scripts", script), args...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {

@@ -1,6 +1,7 @@
 package kafkatest
 
 import (
+	"bytes"
 	"encoding/binary"
 	"io"
 	"net"
@@ -10,9 +11,9 @@ import (
 
 // Proxy stands between the clients and the broker.
 type Proxy struct {
-	// LoseAcks is how many of the coming writes are stored by the broker, but never acknowledged.
+	// LoseAcks is how many of regstream's coming writes are stored by the broker, but never acknowledged.
 	LoseAcks atomic.Int64
-	// RefuseWrites, while set, drops the connection of every write before the broker sees it.
+	// RefuseWrites, while set, drops the connection of each of regstream's writes before the broker sees it.
 	RefuseWrites atomic.Bool
 
 	listener net.Listener
@@ -20,8 +21,6 @@ type Proxy struct {
 	clients  sync.Map // net.Conn to nothing
 	running  sync.WaitGroup
 }
-
-const produceKey = 0
 
 func newProxy(target string) (*Proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -77,7 +76,7 @@ func (p *Proxy) relay(client net.Conn) {
 		}
 	})
 	for request := readFrame(client); request != nil; request = readFrame(client) {
-		if binary.BigEndian.Uint16(request[4:]) == produceKey {
+		if isOurWrite(request) {
 			if p.RefuseWrites.Load() {
 				return
 			}
@@ -91,6 +90,11 @@ func (p *Proxy) relay(client net.Conn) {
 	}
 }
 
+// isOurWrite reports whether a request is a Produce with regstream's client id, and so not the test's own.
+func isOurWrite(request []byte) bool {
+	return binary.BigEndian.Uint16(request[4:]) == 0 && bytes.HasPrefix(request[min(12, len(request)):], []byte("\x00\x09regstream"))
+}
+
 // readFrame returns a request or an answer with its length prefix, or nil at the end of the connection.
 func readFrame(conn net.Conn) []byte {
 	frame := make([]byte, 4)
@@ -98,7 +102,7 @@ func readFrame(conn net.Conn) []byte {
 		return nil
 	}
 	size := binary.BigEndian.Uint32(frame)
-	if size < 2 || size > 1<<28 { // not Kafka's protocol: TLS, perhaps
+	if size < 4 || size > 1<<28 { // not Kafka's protocol: TLS, perhaps
 		return nil
 	}
 	frame = append(frame, make([]byte, size)...)

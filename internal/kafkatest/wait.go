@@ -10,14 +10,6 @@ import (
 // patience is how long a test waits for what must happen. It is a guard against hanging, not a measure of speed.
 const patience = 3 * time.Minute
 
-// Must fails the test on an error.
-func Must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // Eventually waits until a condition holds.
 func Eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()

@@ -37,7 +37,9 @@ def snippets(tokens: Tokens, heads: dict[str, Floats], spec: Spec) -> list[Regio
         kind = _vote(inside["kind"], spec.heads["kind"], set(spec.heads["kind"]))
         continued = bool(inside["continued"][:FLAG_TOKENS, 1].mean() > 0.5)
         continues = bool(inside["continues"][-FLAG_TOKENS:, 1].mean() > 0.5)
-        found.append(Region(tokens.starts[first], tokens.ends[end - 1], kind, _label(inside, spec), continued, continues))
+        found.append(
+            Region(tokens.starts[first], tokens.ends[end - 1], kind, _label(inside, spec), continued, continues)
+        )
     return found
 
 

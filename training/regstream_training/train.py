@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from . import batches, evaluate
+from .collage import collages
 from .model import TokenModel
 from .pages import InputError, Page
 
@@ -39,6 +40,7 @@ class Trainer:
 
     checkpoint_steps = 200
     warm_up = 0.05
+    collage_share = 0.2
     # The layout table and the heads start from nothing, so they learn faster than the encoder.
     new_layer_boost = 8
 
@@ -80,6 +82,8 @@ class Trainer:
     def _epoch(self, pages: list[Page]) -> None:
         recipe, progress, spec = self.recipe, self.progress, self.model.spec
         rng = random.Random(f"{recipe.seed} {progress.epoch}")
+        if 3 * (progress.epoch + 1) > 2 * recipe.epochs:  # The last third, by when the boundaries are mostly learned.
+            pages = pages + collages(pages, round(self.collage_share * len(pages)), rng)
         todo = batches.epoch(pages, self.tokenizer, spec, recipe.batch_tokens, rng)
         self.model.train()
         title = f"epoch {progress.epoch + 1}/{recipe.epochs}"

@@ -13,6 +13,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"regstream/config"
+	"regstream/internal/fixture"
 )
 
 var shared struct {
@@ -29,9 +30,9 @@ func Main(m *testing.M) {
 	}
 }
 
-// Fixture is a test's own topics and group on the package's broker. Its client is franz-go, so that what we write is
+// Space is a test's own topics and group on the package's broker. Its client is franz-go, so that what we write is
 // read by another implementation, and the reverse. Tests that inject faults must not run in parallel.
-type Fixture struct {
+type Space struct {
 	*Broker
 	Config config.Config
 	Log    *slog.Logger
@@ -41,18 +42,18 @@ type Fixture struct {
 	client *kgo.Client
 }
 
-// New returns a fixture whose topics do not exist yet.
-func New(t *testing.T) *Fixture {
+// New returns a space whose topics do not exist yet.
+func New(t *testing.T) *Space {
 	t.Helper()
 	shared.once.Do(func() { shared.broker, shared.err = Start("") })
-	Must(t, shared.err)
+	fixture.Must(t, shared.err)
 	return On(t, shared.broker)
 }
 
 // On is New for a broker of the test's own.
-func On(t *testing.T, broker *Broker) *Fixture {
+func On(t *testing.T, broker *Broker) *Space {
 	t.Helper()
-	f := &Fixture{Broker: broker, Config: config.Default(), Log: slog.New(slog.NewTextHandler(t.Output(), nil)), t: t}
+	f := &Space{Broker: broker, Config: config.Default(), Log: slog.New(slog.NewTextHandler(t.Output(), nil)), t: t}
 	c, prefix := &f.Config, strings.ToLower(rand.Text()[:8])
 	c.Brokers, c.Group, c.HTTP = []string{broker.Address()}, prefix, "off"
 	c.SessionTimeout, c.ConnectTimeout, c.Topics.Partitions = 4*time.Second, time.Minute, 3
@@ -69,39 +70,39 @@ func On(t *testing.T, broker *Broker) *Fixture {
 }
 
 // Client returns a further client, which is closed with the test.
-func (f *Fixture) Client(options ...kgo.Opt) *kgo.Client {
+func (f *Space) Client(options ...kgo.Opt) *kgo.Client {
 	f.t.Helper()
 	client, err := kgo.NewClient(append(options, kgo.SeedBrokers(f.Config.Brokers...), kgo.MetadataMinAge(50*time.Millisecond),
 		kgo.ProducerLinger(0), kgo.ProducerBatchMaxBytes(8<<20), kgo.UnknownTopicRetries(-1), kgo.FetchMaxWait(100*time.Millisecond))...)
-	Must(f.t, err)
+	fixture.Must(f.t, err)
 	f.t.Cleanup(client.Close)
 	return client
 }
 
 // CreateTopic makes a topic with the given pairs of a config's name and its value.
-func (f *Fixture) CreateTopic(topic string, partitions int, configs ...string) {
+func (f *Space) CreateTopic(topic string, partitions int, configs ...string) {
 	f.t.Helper()
 	settings := map[string]*string{"max.message.bytes": new("8388608")}
 	for i := 0; i < len(configs); i += 2 {
 		settings[configs[i]] = &configs[i+1]
 	}
 	_, err := f.Admin.CreateTopic(f.t.Context(), int32(partitions), 1, settings, topic)
-	Must(f.t, err)
+	fixture.Must(f.t, err)
 	f.ends(topic)
 }
 
 // Produce writes records to their Partition, of the pages topic unless they name another.
-func (f *Fixture) Produce(records ...*kgo.Record) {
+func (f *Space) Produce(records ...*kgo.Record) {
 	f.t.Helper()
 	for _, r := range records {
 		if r.Topic == "" {
 			r.Topic = f.Config.Topics.Pages
 		}
 	}
-	Must(f.t, f.client.ProduceSync(f.t.Context(), records...).FirstErr())
+	fixture.Must(f.t, f.client.ProduceSync(f.t.Context(), records...).FirstErr())
 }
 
-func (f *Fixture) ends(topic string) map[int32]int64 {
+func (f *Space) ends(topic string) map[int32]int64 {
 	f.t.Helper()
 	ends := map[int32]int64{}
 	Eventually(f.t, "the offsets of "+topic, func() bool {
@@ -114,7 +115,7 @@ func (f *Fixture) ends(topic string) map[int32]int64 {
 }
 
 // Records returns all that a topic holds now, in order within each partition.
-func (f *Fixture) Records(topic string) []*kgo.Record {
+func (f *Space) Records(topic string) []*kgo.Record {
 	f.t.Helper()
 	ends, unread := f.ends(topic), 0
 	for _, end := range ends {
@@ -134,13 +135,13 @@ func (f *Fixture) Records(topic string) []*kgo.Record {
 				unread--
 			}
 		}
-		Must(f.t, ctx.Err())
+		fixture.Must(f.t, ctx.Err())
 	}
 	return records
 }
 
 // Committed returns the group's offset in a partition of the pages topic, or 0 if it has none.
-func (f *Fixture) Committed(partition int32) int64 {
+func (f *Space) Committed(partition int32) int64 {
 	f.t.Helper()
 	offsets, _ := f.Admin.FetchOffsets(f.t.Context(), f.Config.Group) // a group that has never joined is an error
 	offset, _ := offsets.Lookup(f.Config.Topics.Pages, partition)
@@ -148,7 +149,7 @@ func (f *Fixture) Committed(partition int32) int64 {
 }
 
 // Lag is the sum of the group's lag over the pages topic.
-func (f *Fixture) Lag() (lag int64) {
+func (f *Space) Lag() (lag int64) {
 	f.t.Helper()
 	for partition, end := range f.ends(f.Config.Topics.Pages) {
 		lag += end - f.Committed(partition)
@@ -157,7 +158,7 @@ func (f *Fixture) Lag() (lag int64) {
 }
 
 // AwaitNoLag waits until the group has committed everything in the pages topic.
-func (f *Fixture) AwaitNoLag() {
+func (f *Space) AwaitNoLag() {
 	f.t.Helper()
 	Eventually(f.t, "a lag of zero", func() bool { return f.Lag() == 0 })
 }

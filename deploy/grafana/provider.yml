@@ -1,0 +1,4 @@
+apiVersion: 1
+providers:
+  - name: regstream
+    options: {path: /var/lib/grafana/dashboards}

@@ -1,0 +1,139 @@
+package snippet
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"regstream/schemas"
+)
+
+// tagged makes a page in which each letter is a token, and is its own tag.
+func tagged(text, classes string) Page {
+	page := Page{Text: []rune(text), Heads: map[string]Head{"boundary": certain(text, classes)}}
+	t := &page.Tokens
+	for _, match := range regexp.MustCompile(`(\s*)\S`).FindAllStringSubmatchIndex(text, -1) {
+		gap := text[match[2]:match[3]]
+		t.Start, t.End = append(t.Start, match[1]-1), append(t.End, match[1])
+		t.OpensWord, t.OpensLine = append(t.OpensWord, gap != "" || match[0] == 0), append(t.OpensLine, strings.Contains(gap, "\n") || match[0] == 0)
+		t.InLongLine = append(t.InLongLine, !strings.Contains(text, "\n"))
+	}
+	return page
+}
+
+func certain(tags, classes string) Head {
+	head := Head{Classes: strings.Split(classes, "")}
+	for _, tag := range strings.Join(strings.Fields(tags), "") {
+		row := make([]float32, len(classes))
+		row[strings.IndexRune(classes, tag)] = 1
+		head.Probabilities = append(head.Probabilities, row...)
+	}
+	return head
+}
+
+func TestBoundaries(t *testing.T) {
+	words, lines := Rules{IgnoreOThreshold: 2}, Rules{IgnoreOThreshold: 2, CutAtLines: true}
+	for name, c := range map[string]struct {
+		text, classes string
+		rules         Rules
+		want          []string
+	}{
+		"plain":                           {"O B I E O B E", "OBIE", words, []string{"B I E", "B E"}},
+		"an I may open":                   {"O I I E", "OBIE", words, []string{"I I E"}},
+		"an O closes":                     {"B I O O O I I", "OBIE", words, []string{"B I", "I I"}},
+		"a B or an E alone cuts":          {"B I B I E I I", "OBIE", words, []string{"B I", "B I E", "I I"}},
+		"a short gap is bridged":          {"B I O O I E", "OBIE", words, []string{"B I O O I E"}},
+		"but not up to a B":               {"B I O B I", "OBI", words, []string{"B I", "B I"}},
+		"nor with a threshold of zero":    {"B O I", "OBI", Rules{}, []string{"B", "I"}},
+		"a short snippet is dropped":      {"B E O B I E", "OBIE", Rules{MinSnippetLength: 3}, []string{"B I E"}},
+		"a word is never cut":             {"OBI BOO IEB IO", "OBIE", words, []string{"BOO IEB", "IO"}},
+		"an S stands alone":               {"I S I", "OBIES", words, []string{"I", "S", "I"}},
+		"a line goes by its majority":     {"O O I\nB I O I\nI E\nO I O", "OBIE", lines, []string{"B I O I\nI E"}},
+		"a printed line is not cut":       {"B I E B I\nI E\nB E", "OBIE", lines, []string{"B I E B I\nI E", "B E"}},
+		"a page with no line breaks is":   {"O O O B I E B I E O O O", "OBIE", lines, []string{"B I E", "B I E"}},
+		"a short line outside is bridged": {"B I\nO O\nI E", "OBIE", lines, []string{"B I\nO O\nI E"}},
+		"nothing":                         {"", "OBIE", lines, nil},
+	} {
+		findings, _ := Find(tagged(c.text, c.classes), c.rules)
+		var got []string
+		for _, f := range findings {
+			got = append(got, c.text[f.Start:f.End])
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestLabelsAreAMajorityVoteWithinTheOntology(t *testing.T) {
+	page := tagged("B I I I E", "OBIE")
+	page.Heads["kind"] = certain("p o o p o", "op")
+	page.Heads["theme"] = certain("x x x x y", "xy")
+	page.Heads["topic"] = certain("a b b b a", "ab")
+	// The likeliest subtopic is another topic's, and the likeliest theme doesn't go with the topic.
+	page.Heads["subtopic"] = Head{[]string{"a-1", "b-1", "b-2"}, slices.Repeat([]float32{0.5, 0.1, 0.4}, 5)}
+	findings, _ := Find(page, Rules{Labels: []Label{{"x", "a", "1"}, {"y", "b", "1"}, {"y", "b", "2"}}})
+	want := schemas.Finding{End: 9, Confidence: 1, Kind: "o", Label: "y-b-2", Theme: "y", Topic: "b", Subtopic: "2", LabelConfidence: 0.4}
+	if len(findings) != 1 || findings[0] != want {
+		t.Errorf("got %+v, want %+v", findings, want)
+	}
+}
+
+func TestEdgesOfThePage(t *testing.T) {
+	flags := func(page Page) (got []bool) {
+		findings, _ := Find(page, Rules{})
+		for _, f := range findings {
+			got = append(got, f.Continued, f.Continues)
+		}
+		return got
+	}
+	page := tagged("I E O I E B I", "OBIE")
+	if got := flags(page); !slices.Equal(got, []bool{true, false, false, false, false, true}) {
+		t.Errorf("from the tags: %v", got)
+	}
+	page.Heads["continued"] = Head{[]string{"no", "yes"}, certain("n n n y y n n", "ny").Probabilities}
+	if got := flags(page); !slices.Equal(got, []bool{false, false, true, false, false, true}) {
+		t.Errorf("from a head: %v", got)
+	}
+}
+
+func TestRolesJoinLinesAndStayOutOfSnippets(t *testing.T) {
+	page := tagged("O O\nO\nB E\nO\nO\nO", "OBIE")
+	page.Heads["role"] = certain("h h h h h h b f", "bhf")
+	_, got := Find(page, Rules{CutAtLines: true})
+	if want := []schemas.Role{{Start: 0, End: 5, Role: "h"}, {Start: 10, End: 11, Role: "h"}, {Start: 14, End: 15, Role: "f"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAnyProbabilitiesGiveOrderedSnippetsOfWholeWords(t *testing.T) {
+	found := 0
+	for seed := range uint64(500) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		var text strings.Builder
+		for range rng.IntN(60) {
+			text.WriteString("O" + []string{"", " ", " ", "\n"}[rng.IntN(3+int(seed%2))])
+		}
+		page := tagged(text.String(), "OBIE")
+		for row := range slices.Chunk(page.Heads["boundary"].Probabilities, 4) {
+			most := rng.Float32()
+			clear(row)
+			row[rng.IntN(4)] += most
+			row[rng.IntN(4)] += 1 - most
+		}
+		findings, _ := Find(page, Rules{CutAtLines: rng.IntN(2) == 0, IgnoreOThreshold: rng.IntN(4), MinSnippetLength: rng.IntN(4)})
+		end, space := 0, func(i int) bool { return i < 0 || i == len(page.Text) || unicode.IsSpace(page.Text[i]) }
+		for _, f := range findings {
+			if f.Start < end || f.End <= f.Start || !space(f.Start-1) || space(f.Start) || space(f.End-1) || !space(f.End) || f.Confidence < 0 || f.Confidence > 1 {
+				t.Fatalf("seed %d: %+v in %q", seed, f, &text)
+			}
+			end, found = f.End, found+1
+		}
+	}
+	if found < 500 {
+		t.Errorf("only %d snippets were checked", found)
+	}
+}

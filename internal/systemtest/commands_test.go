@@ -1,0 +1,85 @@
+package systemtest
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"regstream/internal/fixture"
+	"regstream/internal/kafkatest"
+)
+
+func TestTheDemoShowsSnippetsAndStageTimes(t *testing.T) {
+	sh := newShell(t, nil).with("REGSTREAM_BROKERS=127.0.0.1:1") // it must use its own
+	out, _ := sh.run(0, "demo")
+	wantText(t, out, "Published 2 pages", "prohibition  aml-cdd-", "shall not open or maintain an anonymous", "continues)", "continued)", "infer")
+	if strings.Contains(out, "Twelve firms") || strings.Contains(out, "Page 1 of 2") {
+		t.Errorf("background or furniture came out as a snippet:\n%s", out)
+	}
+	out, _ = sh.run(0, "demo", fixture.PagesFile)
+	wantText(t, out, "Published 6 pages", "payments-act, page 2")
+}
+
+func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
+	sh := newShell(t, nil)
+	for _, c := range []struct {
+		args    string
+		status  int
+		message string
+	}{
+		{"extrakt", 2, "Did you mean this?"},
+		{"extract", 2, "name at least one file"},
+		{"extract --emit all -", 2, "is not one of snippets"},
+		{"extract --workers many -", 2, "--workers"},
+		{"extract --window 64 --overlap 64 -", 2, "overlap (64) must be less than window (64)"},
+		{"run --sasl-password x", 2, "unknown flag"},
+		{"config --config missing.yaml", 2, "missing.yaml"},
+		{"extract missing.txt", 1, "missing.txt: no such file"},
+		{"extract --model missing -", 1, "model missing: no such folder"},
+		{"extract --onnxruntime /missing.so -", 1, "load ONNX Runtime"},
+		{"publish --connect-timeout 300ms --brokers " + kafkatest.FreeAddress() + " -", 1, "start one with `regstream broker`"},
+	} {
+		out, log := sh.run(c.status, strings.Fields(c.args)...)
+		if wantText(t, log, c.message); out != "" {
+			t.Errorf("%s printed %q", c.args, out)
+		}
+	}
+}
+
+func TestEveryCommandHasExamples(t *testing.T) {
+	sh := newShell(t, nil)
+	for _, command := range strings.Fields("demo run publish tail extract redrive config broker") {
+		out, _ := sh.run(0, command, "--help")
+		wantText(t, out, "Examples:\n  regstream "+command)
+	}
+	out, _ := sh.run(0, "--version")
+	wantText(t, out, "regstream version ")
+}
+
+func TestABadLineIsReportedAndTheRestGoThrough(t *testing.T) {
+	sh, pages := newShell(t, nil), fixture.Pages(t)
+	out, log := sh.fed(fmt.Sprintf("%s{}\n%s", pages[1].JSON, pages[3].JSON)).run(1, "extract", "--emit", "page-results", "-")
+	if wantText(t, log, "stdin:2: document_id is missing"); strings.Count(out, "\n") != 2 {
+		t.Errorf("got %s", out)
+	}
+}
+
+func TestTheBrokerKeepsItsDataAndTextIsStampedOncePerPublication(t *testing.T) {
+	address, data := kafkatest.FreeAddress(), t.TempDir()
+	sh, file := newShell(t, nil).with("REGSTREAM_BROKERS="+address), fixture.Write(t, "notice.txt", "one\ftwo")
+	for range 2 {
+		broker := sh.start("broker", "--listen", address, "--data", data)
+		sh.run(0, "publish", file)
+		broker.stop(t)
+	}
+	sh.start("broker", "--listen", address, "--data", data)
+	out, _ := sh.run(0, "tail", "--topic", "regulation.pages", "--from-beginning", "--idle", "3s")
+	stamps := regexp.MustCompile(`"publication_id":"\w+","observed_at":"[^"]+"`).FindAllString(out, -1)
+	if len(stamps) != 4 || len(slices.Compact(stamps)) != 2 {
+		t.Errorf("got %s", out)
+	}
+	_, log := sh.run(1, "tail", "--topic", "no.such", "--idle", "300ms")
+	wantText(t, log, "topic no.such does not exist")
+}

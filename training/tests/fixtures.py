@@ -1,0 +1,106 @@
+"""Makes the fixtures that the Go tests use. Run it with training/ on PYTHONPATH to write them into testdata/."""
+
+import json
+from bisect import bisect_left
+from pathlib import Path
+
+import torch
+from tokenizers import ByteLevelBPETokenizer, Tokenizer, processors
+from transformers import RobertaConfig, RobertaForTokenClassification
+
+from regstream_training import text
+from regstream_training.pages import DEFAULT_ONTOLOGY, read_ontology, read_pages
+from regstream_training.windows import plan
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES_FILE = ROOT / "testdata/pages.jsonl"
+PAGES = read_pages(PAGES_FILE, read_ontology(DEFAULT_ONTOLOGY))
+
+TEXTS = [
+    *(page.text for page in PAGES[1:]),
+    "\ufeff\uf0b7\tUPPER Title lower 12 §§\u2028next\x0cpage\rold mac\u200b\n \n\n 漢字 soft\xadhyphen ΣΑΣ ﬄ\n\u0301",
+    "word " * 50 + "\n" + "Short line.\n" + "x" * 120,
+]
+
+
+def golden_tokens():
+    tokenizer = text.for_pages(Tokenizer.from_file(str(ROOT / "models/regions/tokenizer.json")))
+    tokenized = [(sample, text.tokenize(tokenizer, sample)) for sample in TEXTS]
+    return {
+        "texts": [
+            {"text": s, "ids": t.ids, "layout": t.layout, "start": t.starts, "end": t.ends} for s, t in tokenized
+        ],
+        "windows": [
+            {"tokens": n, "size": size, "overlap": overlap, "plan": [list(w) for w in plan(n, size, overlap)]}
+            for n, size, overlap in [(0, 8, 2), (510, 510, 128), (511, 510, 128), (2000, 510, 255), (30, 7, 0)]
+        ],
+    }
+
+
+def small_roberta_tokenizer():
+    trainer = ByteLevelBPETokenizer()
+    specials = ["<s>", "<pad>", "</s>", "<unk>"]
+    trainer.train_from_iterator([p.text for p in PAGES], 800, 1, show_progress=False, special_tokens=specials)
+    tokenizer = Tokenizer.from_str(trainer.to_str())
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0), add_prefix_space=False)
+    return tokenizer
+
+
+def export_roberta(tokenizer, folder, scheme):
+    """Train a tiny RoBERTa to memorise the pages after the first, and export it as optimum would."""
+    torch.manual_seed(0)
+    kinds = sorted({region.kind for page in PAGES for region in page.regions})
+    tags = ["O", *(f"{prefix}-{kind}" for kind in kinds for prefix in scheme.replace("O", ""))]
+    config = RobertaConfig(
+        vocab_size=tokenizer.get_vocab_size(),
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=514,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+        id2label=dict(enumerate(tags)),
+    )
+    model = RobertaForTokenClassification(config)
+    examples = [_example(tokenizer, page, tags, scheme) for page in PAGES[1:] if page.text]
+    optimizer = torch.optim.Adam(model.parameters(), 1e-2)
+    for _ in range(150):
+        optimizer.zero_grad()
+        sum(model(input_ids=ids, labels=labels).loss for ids, labels in examples).backward()
+        optimizer.step()
+
+    ids = examples[0][0].repeat(2, 1)
+    axes = {0: torch.export.Dim("batch"), 1: torch.export.Dim("tokens", max=512)}
+    inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+    program = torch.onnx.export(
+        model.eval(), (), kwargs=inputs, output_names=["logits"], dynamic_shapes=dict.fromkeys(inputs, axes)
+    )
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # Stack traces, with this machine's paths.
+    folder.mkdir(parents=True, exist_ok=True)
+    program.save(folder / "model.onnx", external_data=False)
+    config.save_pretrained(folder)
+    # Exports often carry this, and it must not cut our pages short.
+    tokenizer.enable_truncation(16)
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+
+
+def _example(tokenizer, page, tags, scheme):
+    cleaned, origin = text.clean(page.text)
+    tokenizer.encode_special_tokens = True
+    encoding = tokenizer.encode(cleaned)
+    visible = [i for i, (start, end) in enumerate(encoding.offsets) if cleaned[start:end].strip()]
+    starts = [origin[encoding.offsets[i][0]] for i in visible]
+    labels = [0] * len(encoding.ids)
+    for region in page.regions:
+        inside = visible[bisect_left(starts, region.start) : bisect_left(starts, region.end)]
+        for i in inside:
+            prefix = "B" if i == inside[0] else "E" if i == inside[-1] and "E" in scheme else "I"
+            labels[i] = tags.index(f"{prefix}-{region.kind}")
+    return torch.tensor([encoding.ids]), torch.tensor([labels])
+
+
+if __name__ == "__main__":
+    (ROOT / "testdata/golden/tokens.json").write_text(json.dumps(golden_tokens()) + "\n")
+    export_roberta(small_roberta_tokenizer(), ROOT / "testdata/roberta", "BIOE")

@@ -1,0 +1,90 @@
+"""Train, export, and load in the real binary, which `make test-training` builds first."""
+
+import json
+import subprocess
+from dataclasses import asdict
+
+import pytest
+import torch
+from fixtures import PAGES, PAGES_FILE, ROOT, export_roberta
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer, BertConfig, BertModel
+
+from regstream_training import bundle, evaluate
+from regstream_training.__main__ import BASE, BASE_REVISION, build, main, parse
+from regstream_training.pages import DEFAULT_ONTOLOGY, Region, read_ontology
+from regstream_training.train import Trainer
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    """An untrained encoder of two small layers, with the real tokenizer."""
+    folder = tmp_path_factory.mktemp("base")
+    torch.manual_seed(0)
+    config = BertConfig(hidden_size=48, num_hidden_layers=2, num_attention_heads=4, intermediate_size=96)
+    BertModel(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(BASE, revision=BASE_REVISION).save_pretrained(folder)
+    return folder
+
+
+def arguments(base, folder, *more):
+    paths = ["--train", PAGES_FILE, "--dev", PAGES_FILE, "--base", base, "--out", folder / "tiny", "--work", folder]
+    return [*map(str, paths), "--window=128", "--overlap=32", "--batch-tokens=256", "--learning-rate=3e-3", *more]
+
+
+def extract(model):
+    """The Go binary's snippets, page by page."""
+    command = [ROOT / "bin/regstream", "extract", "--emit=page-results", "--model", model, PAGES_FILE]
+    lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
+    fields = asdict(PAGES[0].regions[0])
+    return [[Region(**{name: s[name] for name in fields}) for s in json.loads(line)["snippets"]] for line in lines]
+
+
+def test_a_trained_bundle_gives_the_same_snippets_in_go_and_python(base, tmp_path, capsys):
+    argv = arguments(base, tmp_path, "--epochs=40", "--patience=40")
+    main(argv)
+    report = json.loads(capsys.readouterr().out)[PAGES_FILE.name]
+    assert report["pytorch"]["region_f1"] > 0.9
+    assert report["int8"]["region_f1"] > 0.9
+
+    trainer = build(parse(argv), PAGES, read_ontology(DEFAULT_ONTOLOGY))
+    network = bundle.onnx_network(tmp_path / "tiny" / bundle.CPU_GRAPH)
+    assert extract(tmp_path / "tiny") == evaluate.predict(PAGES, trainer.tokenizer, trainer.model.spec, network)
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
+    main(arguments(base, tmp_path / "whole", "--epochs=3"))
+
+    step, steps = Trainer._step, []
+
+    def interrupted(self, *args):
+        steps.append(None)
+        if len(steps) == 11:
+            raise KeyboardInterrupt
+        return step(self, *args)
+
+    monkeypatch.setattr(Trainer, "_step", interrupted)
+    monkeypatch.setattr(Trainer, "checkpoint_steps", 2)
+    with pytest.raises(KeyboardInterrupt):
+        main(arguments(base, tmp_path / "stopped", "--epochs=3"))
+    assert torch.load(tmp_path / "stopped/last.pt")["progress"]["epoch"] == 1
+    main(arguments(base, tmp_path / "stopped", "--epochs=3"))
+
+    whole, stopped = (torch.load(tmp_path / name / "last.pt")["model"] for name in ("whole", "stopped"))
+    torch.testing.assert_close(stopped, whole, rtol=0, atol=0)
+    with pytest.raises(SystemExit, match="other data or settings"):
+        main(arguments(base, tmp_path / "stopped", "--epochs=4"))
+
+
+def test_training_stops_when_dev_stops_improving(base, tmp_path, monkeypatch, capsys):
+    scores = iter([0.5, 0.7, 0.6, 0.6, 0.9, 0.9])
+    monkeypatch.setattr(evaluate, "score", lambda *_: {"region_f1": next(scores)})
+    main(arguments(base, tmp_path, "--epochs=9", "--patience=2"))
+    assert json.loads(capsys.readouterr().out)["best_epoch"] == 2
+    assert torch.load(tmp_path / "last.pt")["progress"]["epoch"] == 4
+
+
+def test_a_plain_export_with_roberta_bases_tokenizer_loads(tmp_path):
+    export_roberta(Tokenizer.from_pretrained("FacebookAI/roberta-base"), tmp_path, "BIO")
+    for page, found in list(zip(PAGES, extract(tmp_path), strict=True))[1:]:
+        assert [(s.start, s.end, s.kind) for s in found] == [(r.start, r.end, r.kind) for r in page.regions]
