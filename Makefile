@@ -55,7 +55,7 @@ lint: native
 	$(PYTHON) -m mypy
 
 check-deploy:
-	@tools=$$(scripts/linters.sh) && PATH=$$tools:$$PATH && set -x && \
+	@tools=$$(scripts/linters.sh) && tools=$$tools:$$(scripts/promtool.sh) && PATH=$$tools:$$PATH && set -x && \
 	promtool check config deploy/prometheus/prometheus.yml && promtool test rules deploy/prometheus/alerts_test.yml && \
 	docker-compose config --quiet && kubectl kustomize deploy/kubernetes/gpu >/dev/null
 

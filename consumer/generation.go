@@ -70,7 +70,12 @@ func (g *generation) run(ctx context.Context, handle Handler) error {
 	defer stopFetching()
 	defer context.AfterFunc(ctx, stopFetching)()
 	for _, p := range g.partitions {
-		readers.Go(func() error { return g.read(fetching, work, p, handle) })
+		readers.Go(func() error {
+			if err := g.read(fetching, work, p, handle); fetching.Err() == nil && work.Err() == nil {
+				return err
+			}
+			return nil
+		})
 	}
 	<-fetching.Done()
 
@@ -84,6 +89,7 @@ func (g *generation) run(ctx context.Context, handle Handler) error {
 	return err
 }
 
+// read hands out a partition's records until it is stopped or handle fails. It always returns an error.
 func (g *generation) read(fetching, work context.Context, p *partition, handle Handler) error {
 	c := cursor{cluster: g.cluster, log: g.log, topic: g.topic, partition: p.id, offset: p.start}
 	c.moved = func(to, expired int64) {
@@ -93,20 +99,18 @@ func (g *generation) read(fetching, work context.Context, p *partition, handle H
 	for {
 		batch, err := c.next(fetching)
 		if err != nil {
-			return nil //nolint:nilerr // a cursor fails only when it is told to stop
+			return err
 		}
 		g.board.reached(p.id, batch.end)
 		for _, record := range batch.records {
-			if fetching.Err() != nil {
-				return nil
+			if err := fetching.Err(); err != nil {
+				return err
 			}
 			if record.Value == nil {
 				continue
 			}
-			if err := g.hand(work, p, record, handle); err != nil && fetching.Err() == nil {
+			if err := g.hand(work, p, record, handle); err != nil {
 				return err
-			} else if err != nil {
-				return nil
 			}
 		}
 		p.watermark.skipTo(batch.next)

@@ -63,7 +63,7 @@ func TestOnlyAPageThatFailsTwiceIsToBlame(t *testing.T) {
 		}}, "panic", "tokenize panicked: a value of type string, and again alone"},
 		"a panic in infer": {troubled{run: func(_ context.Context, batch []*inference.Window) error {
 			if hasPoison(batch) {
-				_ = batch[len(batch)]
+				_ = batch[1000]
 			}
 			return nil
 		}}, "panic", "infer panicked: runtime error: index out of range"},

@@ -53,7 +53,7 @@ func TestAStalledSinkStopsAdmissionAndPartitionsTakeTurns(t *testing.T) {
 				})
 			}
 			partitions.Wait()
-			return nil
+			return ctx.Err()
 		}
 		proceed := make(chan struct{})
 		ctx, cancel := context.WithCancel(t.Context())

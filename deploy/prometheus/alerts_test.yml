@@ -2,6 +2,7 @@ rule_files: [alerts.yml]
 
 tests:
   - name: a healthy service fires nothing
+    interval: 1m
     input_series:
       - {series: 'up{job="regstream",instance="a"}', values: 1x60}
       - {series: 'regstream_healthy{job="regstream",instance="a"}', values: 1x60}
@@ -17,6 +18,7 @@ tests:
       - {expr: ALERTS, eval_time: 50m, exp_samples: []}
 
   - name: each fault fires its alert
+    interval: 1m
     input_series:
       - {series: 'up{job="regstream",instance="a"}', values: 0x1440}
       - {series: 'regstream_healthy{job="regstream",instance="a"}', values: 0x1440}

@@ -49,7 +49,7 @@ func Start(extra string, extraListeners ...string) (_ *Broker, err error) {
 		err = b.node.start()
 	}
 	if err != nil {
-		b.Proxy.close()
+		b.close()
 		return nil, errors.Join(err, os.RemoveAll(b.dir))
 	}
 	return b, nil
@@ -71,7 +71,7 @@ func (b *Broker) Compact() {
 
 // Close stops the broker and removes its data.
 func (b *Broker) Close() {
-	b.Proxy.close()
+	b.close()
 	b.node.stop()
 	_ = os.RemoveAll(b.dir)
 }

@@ -26,7 +26,7 @@ func (w walk) jsonLines(path string, in *bufio.Reader) error {
 			item.Err = err
 		case err != nil && !errors.Is(err, io.EOF):
 			return fmt.Errorf("damaged or cut short at line %d: %w", number, err)
-		case len(line) == 0 && err != nil:
+		case len(line) == 0 && errors.Is(err, io.EOF):
 			return nil
 		case len(line) == 0:
 			continue

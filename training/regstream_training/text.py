@@ -7,6 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tokenizers import Tokenizer
 
@@ -91,7 +92,7 @@ def tokenize(tokenizer: Tokenizer, text: str) -> Tokens:
     lines = [(match.start(), len(match.group())) for match in re.finditer(r"[^ \n](?:[^\n]*[^ \n])?", cleaned)]
     line_starts = [start for start, _ in lines]
     usual = sorted(length for _, length in lines)[3 * len(lines) // 4]
-    gaps = [EDGE, *(_gap(cleaned[a[1] : b[0]]) for a, b in zip(spans, spans[1:], strict=False)), EDGE]
+    gaps = [EDGE, *(_gap(cleaned[a[1] : b[0]]) for a, b in pairwise(spans)), EDGE]
     layout, in_long_line = [], []
     for i, (start, end) in enumerate(spans):
         length = lines[bisect_right(line_starts, start) - 1][1]
