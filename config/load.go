@@ -104,6 +104,9 @@ func readSecret(secret *Secret, file, key string) error {
 	if file == "" {
 		return nil
 	}
+	if *secret != "" {
+		return fmt.Errorf("%s and %s are both set: keep one", strings.TrimSuffix(key, "_file"), key)
+	}
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)

@@ -22,6 +22,8 @@ func (c *Config) readFile(path string) error {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
+		} else if err != nil && bytes.Contains(data, []byte("\n\t")) {
+			return fmt.Errorf("%s: %w (YAML is indented with spaces, not tabs)", path, err)
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}

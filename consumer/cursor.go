@@ -20,8 +20,10 @@ type cursor struct {
 	partition int
 	offset    int64 // the next to fetch; negative for the partition's start
 
-	// moved, if not nil, is told when the cursor is put at the partition's start, and how many offsets had expired.
-	moved func(to, expired int64)
+	// moved, if not nil, is told when the cursor is put at the partition's start.
+	moved func(from, to int64)
+
+	fetchBytes int32 // how much to ask for; 0 at first
 }
 
 // next fetches until the broker answers or ctx ends. It may find no record.
@@ -33,13 +35,19 @@ func (c *cursor) next(ctx context.Context) (result fetched, err error) {
 			}
 		}
 		var err error
-		if result, err = fetchCommitted(ctx, c.cluster, c.topic, c.partition, c.offset); errors.Is(err, kafka.OffsetOutOfRange) {
+		if result, err = fetchCommitted(ctx, c.cluster, c.topic, c.partition, c.offset, max(c.fetchBytes, leastFetch)); errors.Is(err, kafka.OffsetOutOfRange) {
 			return errors.Join(err, c.rewind(ctx))
 		}
 		return err
 	})
 	if err == nil {
 		c.offset = result.next
+		// The limit is on compressed bytes, so it follows what they turn out to hold.
+		if result.bytes >= heldBytes {
+			c.fetchBytes /= 2
+		} else {
+			c.fetchBytes = min(2*max(c.fetchBytes, leastFetch), heldBytes)
+		}
 	}
 	return result, err
 }
@@ -50,21 +58,21 @@ func (c *cursor) rewind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var expired int64
 	where := []any{"topic", c.topic, "partition", c.partition, "offset", c.offset, "resuming_at", bounds.Start}
 	switch {
+	case c.offset < 0 && bounds.Start > 0:
+		c.log.Warn("the group has no committed offset, and the partition's oldest records are gone: if the group is not new, some may be lost", where...)
 	case c.offset < 0:
 	case c.offset < bounds.Start:
-		expired = bounds.Start - c.offset
-		c.log.Error("records expired before they were read, and are lost", append(where, "expired", expired)...)
+		c.log.Error("records expired before they were read, and are lost", append(where, "expired", bounds.Start-c.offset)...)
 	case c.offset > bounds.End:
 		c.log.Error("the offset is past the partition's end, so the topic was recreated or truncated; reading it again", where...)
 	default:
 		return nil // a new leader was briefly behind
 	}
-	c.offset = bounds.Start
 	if c.moved != nil {
-		c.moved(bounds.Start, expired)
+		c.moved(c.offset, bounds.Start)
 	}
+	c.offset = bounds.Start
 	return nil
 }

@@ -19,9 +19,11 @@ import (
 )
 
 const (
-	// Each partition holds one fetch in memory. A larger batch still arrives, whole.
-	fetchBytes = 256 << 10
-	fetchWait  = 2 * time.Second
+	// Each partition holds about this much of one fetch in memory. A larger batch still arrives, whole.
+	heldBytes      = 512 << 10
+	leastFetch     = 1 << 10
+	recordOverhead = 128
+	fetchWait      = 2 * time.Second
 )
 
 // Record is a Kafka record. Value is nil for a tombstone.
@@ -37,14 +39,16 @@ type Record struct {
 
 // fetched is what one fetch found.
 type fetched struct {
-	records []Record
-	next    int64 // where to fetch from next: past markers, aborted records and gaps
-	end     int64 // the last stable offset
+	records   []Record
+	next      int64 // where to fetch from next: past markers, aborted records and gaps
+	end       int64 // the last stable offset
+	undecided bool  // an open transaction holds back records beyond end
+	bytes     int   // of the batches read, uncompressed
 }
 
 // fetchCommitted reads a partition from offset, leaving out aborted records and transaction markers. It goes below
 // kafka-go's Reader and Client.Fetch, since both of those deliver aborted records even with ReadCommitted.
-func fetchCommitted(ctx context.Context, c *cluster.Cluster, topic string, partition int, offset int64) (fetched, error) {
+func fetchCommitted(ctx context.Context, c *cluster.Cluster, topic string, partition int, offset int64, fetchBytes int32) (fetched, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchWait+cluster.RequestTimeout)
 	defer cancel()
 	message, err := c.Client.Transport.RoundTrip(ctx, c.Client.Addr, &fetch.Request{
@@ -80,7 +84,7 @@ func fetchCommitted(ctx context.Context, c *cluster.Cluster, topic string, parti
 // committed applies the protocol's rule for read-committed consumers: from the first offset of an aborted
 // transaction, its producer's records are dropped, up to that producer's next marker.
 func committed(answer fetch.ResponsePartition, from int64) (fetched, error) {
-	result := fetched{next: from, end: answer.LastStableOffset}
+	result := fetched{next: from, end: answer.LastStableOffset, undecided: answer.HighWatermark > answer.LastStableOffset}
 	stream, _ := answer.RecordSet.Records.(*protocol.RecordStream)
 	if stream == nil {
 		return result, nil
@@ -97,12 +101,15 @@ func committed(answer fetch.ResponsePartition, from int64) (fetched, error) {
 	// The first batch covers the offset that we asked for, even if compaction has since emptied it.
 	result.next++
 	for _, batch := range stream.Records {
+		if result.bytes >= heldBytes {
+			break
+		}
 		records, err := readBatch(batch)
 		if err != nil {
 			return fetched{}, err
 		}
-		if len(records) > 0 {
-			result.next = max(result.next, records[len(records)-1].Offset+1)
+		for _, r := range records {
+			result.next, result.bytes = max(result.next, r.Offset+1), result.bytes+len(r.Key)+len(r.Value)+recordOverhead
 		}
 		switch batch := batch.(type) {
 		case *protocol.ControlBatch:

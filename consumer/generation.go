@@ -8,6 +8,8 @@ import (
 
 	"github.com/segmentio/kafka-go"
 	"golang.org/x/sync/errgroup"
+
+	"regstream/internal/retry"
 )
 
 const (
@@ -22,6 +24,7 @@ type generation struct {
 	*Group
 	lease      *kafka.Generation
 	partitions []*partition
+	commits    retry.Outage
 
 	outstanding atomic.Int64  // records handed out and not yet done
 	settled     chan struct{} // signalled when one is done
@@ -92,16 +95,16 @@ func (g *generation) run(ctx context.Context, handle Handler) error {
 // read hands out a partition's records until it is stopped or handle fails. It always returns an error.
 func (g *generation) read(fetching, work context.Context, p *partition, handle Handler) error {
 	c := cursor{cluster: g.cluster, log: g.log, topic: g.topic, partition: p.id, offset: p.start}
-	c.moved = func(to, expired int64) {
+	c.moved = func(from, to int64) {
 		p.watermark.skipTo(to)
-		g.board.rewound(p.id, to, expired)
+		g.board.rewound(p.id, from, to)
 	}
 	for {
 		batch, err := c.next(fetching)
 		if err != nil {
 			return err
 		}
-		g.board.reached(p.id, batch.end)
+		g.board.reached(p.id, batch.end, batch.undecided)
 		for _, record := range batch.records {
 			if err := fetching.Err(); err != nil {
 				return err
@@ -163,9 +166,10 @@ func (g *generation) commit() {
 	}
 	if err := g.lease.CommitOffsets(map[string]map[int]int64{g.topic: offsets}); err != nil {
 		// The next tick tries again. At worst, the next owner repeats some work.
-		g.log.Info("commit failed", "generation", g.lease.ID, "error", err)
+		g.commits.Failed(context.Background(), g.log, "commit", err)
 		return
 	}
+	g.commits = retry.Outage{}
 	for _, p := range g.partitions {
 		if offset, ok := offsets[p.id]; ok {
 			p.committed = offset

@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/segmentio/kafka-go"
 
 	"regstream/config"
 	"regstream/internal/cluster"
+	"regstream/internal/retry"
 )
 
 // Handler takes a record, and may block to slow the fetch. It is called from one goroutine for each partition, in
@@ -23,6 +25,8 @@ import (
 // when the partition is taken away, or a drain runs out of time.
 type Handler func(ctx context.Context, record Record, done func(safe bool)) error
 
+const joinBackoff = 500 * time.Millisecond
+
 // Group is one member of a consumer group.
 type Group struct {
 	config  config.Config
@@ -30,6 +34,7 @@ type Group struct {
 	log     *slog.Logger
 	cluster *cluster.Cluster
 	board   *board
+	joins   retry.Outage
 }
 
 // NewGroup prepares a member of cfg.Group for a topic. A new group starts at the topic's beginning.
@@ -45,13 +50,24 @@ func NewGroup(cfg config.Config, topic string, log *slog.Logger) (*Group, error)
 // what was handed out, commits, and leaves the group. Broker failures are retried for as long as it runs.
 func (g *Group) Run(ctx context.Context, handle Handler) error {
 	defer g.cluster.Close()
+	// kafka-go asks only the first broker that accepts a connection, so one that is silent must be moved to the back.
+	for brokers := g.config.Brokers; ; brokers = slices.Concat(brokers[1:], brokers[:1]) {
+		if err := g.serve(ctx, brokers, handle); !errors.Is(err, errNoAnswer) {
+			return err
+		}
+	}
+}
+
+var errNoAnswer = errors.New("no answer from the first broker")
+
+func (g *Group) serve(ctx context.Context, brokers []string, handle Handler) error {
 	member, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
-		ID: g.config.Group, Brokers: g.config.Brokers, Dialer: g.cluster.Dialer, Topics: []string{g.topic},
+		ID: g.config.Group, Brokers: brokers, Dialer: g.cluster.Dialer, Topics: []string{g.topic},
 		StartOffset:           kafka.FirstOffset,
 		SessionTimeout:        g.config.SessionTimeout,
 		RebalanceTimeout:      g.config.SessionTimeout,
 		HeartbeatInterval:     min(g.config.SessionTimeout/4, time.Second), // also how soon a rebalance is noticed
-		JoinGroupBackoff:      500 * time.Millisecond,
+		JoinGroupBackoff:      joinBackoff,
 		WatchPartitionChanges: true,
 	})
 	if err != nil {
@@ -59,21 +75,22 @@ func (g *Group) Run(ctx context.Context, handle Handler) error {
 	}
 	defer g.leave(member)
 
-	var warned time.Time
 	for ctx.Err() == nil {
 		next, err := member.Next(ctx)
-		switch {
+		switch _, answered := errors.AsType[kafka.Error](err); {
 		case err == nil:
+			g.joins = retry.Outage{}
 			if err := g.newGeneration(next).run(ctx, handle); err != nil {
 				return err
 			}
 		case errors.Is(err, kafka.InvalidSessionTimeout):
 			return fmt.Errorf("join group %s with a session_timeout of %s: %w", g.config.Group, g.config.SessionTimeout, err)
-		case ctx.Err() == nil && !errors.Is(err, kafka.RebalanceInProgress) && time.Since(warned) > 10*time.Second:
-			if !warned.IsZero() || !errors.Is(err, kafka.GroupCoordinatorNotAvailable) { // usual on a new cluster
-				g.log.Warn("cannot join the group, and will keep trying", "group", g.config.Group, "error", err)
+		case ctx.Err() == nil:
+			g.joins.Failed(ctx, g.log, "join group "+g.config.Group, err)
+			if !answered && len(brokers) > 1 {
+				retry.Sleep(ctx, joinBackoff)
+				return errNoAnswer
 			}
-			warned = time.Now()
 		}
 	}
 	return nil
@@ -87,7 +104,7 @@ func (g *Group) leave(member *kafka.ConsumerGroup) {
 	select {
 	case <-left:
 	case <-time.After(3 * time.Second):
-		g.log.Warn("stopping without having left the group", "group", g.config.Group)
+		g.log.Warn("no answer to leaving the group", "group", g.config.Group)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"sync"
@@ -211,6 +212,7 @@ func TestAbortedRecordsAndMarkersAreLeftOut(t *testing.T) {
 
 	m := join(t, f)
 	m.await(t, 4)
+	kafkatest.Eventually(t, "the open transaction to show", func() bool { return m.Status().Partitions[0].Blocked > 0 })
 	end(b, kgo.TryAbort)
 	kafkatest.Eventually(t, "a commit past the last marker", func() bool { return f.Committed(0) == 13 })
 	m.want(t, "committed 1", "committed 2", "plain", "committed 3")
@@ -261,6 +263,25 @@ func TestExpiredOffsetsAreCounted(t *testing.T) {
 	if got := second.Status().Expired; got != 2 {
 		t.Errorf("counted %d expired offsets, want 2", got)
 	}
+
+	f.Config.Group += "-whose-commits-expired-too"
+	third := join(t, f)
+	f.AwaitNoLag()
+	if got := third.Status(); got.Expired != 0 || got.Uncertain != 3 {
+		t.Errorf("with no commit: %+v", got)
+	}
+}
+
+func TestASilentBootstrapBrokerIsPassedOver(t *testing.T) {
+	f := withTopic(t, 1)
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	fixture.Must(t, err)
+	defer silent.Close()
+	f.Config.Brokers = append([]string{silent.Addr().String()}, f.Config.Brokers...)
+	f.Produce(records("a")...)
+	m := join(t, f)
+	m.await(t, 1)
+	m.want(t, "a")
 }
 
 func TestAHandlersErrorStopsTheMember(t *testing.T) {
@@ -283,7 +304,7 @@ func TestScanReadsEveryCompression(t *testing.T) {
 		record := &kgo.Record{Topic: f.Config.Topics.Pages, Value: []byte(want[len(want)-1])}
 		fixture.Must(t, f.Client(kgo.ProducerBatchCompression(codec)).ProduceSync(t.Context(), record).FirstErr())
 	}
-	fixture.Must(t, consumer.Scan(t.Context(), f.Config, f.Config.Topics.Pages, consumer.Stored, f.Log, func(r consumer.Record) error {
+	fixture.Must(t, consumer.Scan{Config: f.Config, Log: f.Log, Topic: f.Config.Topics.Pages}.Run(t.Context(), func(r consumer.Record) error {
 		got = append(got, string(r.Value))
 		return nil
 	}))

@@ -18,7 +18,7 @@ import (
 func TestEachPartitionKeepsItsOrderWithoutHoldingUpOthers(t *testing.T) {
 	p := open(t, func(c *config.Config) { c.Workers = 4 })
 	release := make(chan struct{})
-	p.Model = troubled{Model: p.Model, tokenize: func(text string) {
+	p.Model = &troubled{Model: p.Model, tokenize: func(text string) {
 		if text == "slow" {
 			<-release
 		}
@@ -77,7 +77,7 @@ func TestAStalledSinkStopsAdmissionAndPartitionsTakeTurns(t *testing.T) {
 func TestCancelledPagesAreDroppedAndLaterOnesGoOn(t *testing.T) {
 	p := open(t, nil)
 	revoked, revoke := context.WithCancel(t.Context())
-	p.Model = troubled{Model: p.Model, tokenize: func(text string) {
+	p.Model = &troubled{Model: p.Model, tokenize: func(text string) {
 		if text == "slow" {
 			<-revoked.Done()
 		}

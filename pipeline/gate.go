@@ -3,9 +3,13 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"regstream/internal/retry"
+	"regstream/schemas"
 )
 
 // gate admits inputs by their bytes. Its semaphore is first come, first served, and a partition waits for one input
@@ -47,7 +51,10 @@ func (g *gate) submit(ctx context.Context, input Input) error {
 	j.Context, j.span = r.startPage(ctx, input)
 
 	weight := min(input.bytes(), g.size) // what is larger than the gate goes through alone
-	_, end := r.startStage(j.Context, "admit")
+	waiting, end := r.startStage(j.Context, "admit")
+	if input.Page == nil {
+		j.note(r.awaitSchema(waiting, input.Value))
+	}
 	err := g.room.Acquire(ctx, weight)
 	end(err)
 	if err != nil {
@@ -68,6 +75,21 @@ func (g *gate) submit(ctx context.Context, input Input) error {
 	g.mutex.Unlock()
 	g.admitted <- j
 	return nil
+}
+
+// awaitSchema fetches a record's schema before the record takes any room or worker, so that a registry that is down
+// holds up only the partitions that need it.
+func (r *run) awaitSchema(ctx context.Context, value []byte) error {
+	return retry.Do(ctx, r.log, "read a writer's schema", func() error {
+		_, err := recovering(ctx, "decode", func(ctx context.Context) (struct{}, error) { return struct{}{}, r.decoder.Prefetch(ctx, value) })
+		if c := asCrash(err); c != nil { // in parsing the schema
+			err = &schemas.RecordError{Reason: schemas.ReasonUnknownSchema, Message: c.message}
+		}
+		if _, ok := errors.AsType[*schemas.RecordError](err); ok {
+			return retry.Permanent(err)
+		}
+		return err
+	})
 }
 
 func (in *Input) bytes() int64 {

@@ -3,37 +3,37 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
+	"regstream/inference"
 	"regstream/internal/retry"
 	"regstream/schemas"
 )
 
 // A model that reports errors, as a GPU out of memory does, gets this many tries at a page, over about six seconds.
-// Then the process stops with the page uncommitted, since some CUDA errors clear only with a restart.
 const modelTries = 6
 
-// retryAlone runs a page that had a setback through all the stages again, with no batch-mates.
+// retryAlone runs a page that had a setback through the stages again, with no batch-mates. The page is blamed only if
+// it keeps failing while the model works on other text. If the model doesn't, the process stops with the page
+// uncommitted, since a hung device and some CUDA errors clear only with a restart.
 func (r *run) retryAlone(j *job) {
+	modelWorks := true
 	for try := 1; j.setback != nil && j.Context.Err() == nil; try++ {
 		first := j.setback
-		stack := ""
-		if c := asCrash(first); c != nil {
-			stack = c.stack
+		longest := r.again(j)
+		if j.setback == nil || j.Context.Err() != nil {
+			return
 		}
-		r.log.WarnContext(j.Context, "retrying a page alone", "partition", j.Partition, "offset", j.Offset, "error", first, "stack", stack)
-		r.metrics.retries.Add(j.Context, 1)
-		j.setback = nil
-		r.decode(j)
-		r.tokenize(j)
-		r.step(j, "infer", func(ctx context.Context) error { return r.inferAlone(ctx, j) })
-		r.postProcess(j)
-
+		canary := r.canary(j.Context, longest)
+		modelWorks = modelWorks && canary == nil
 		switch second := asCrash(j.setback); {
-		case j.setback == nil || j.Context.Err() != nil:
-		case second != nil && asCrash(first) != nil:
+		case j.Context.Err() != nil:
+		case second != nil && asCrash(first) != nil && canary == nil:
 			j.Fault, j.setback = &schemas.RecordError{Reason: second.reason, Message: second.message + ", and again alone"}, nil
-		case try >= modelTries:
+		case try >= modelTries && modelWorks:
+			j.Fault, j.setback = &schemas.RecordError{Reason: schemas.ReasonModelError, Message: fmt.Sprintf("the model fails on this page only: %.500v", j.setback)}, nil
+		case try >= modelTries || (asCrash(canary) != nil && try > 1):
 			r.fail(fmt.Errorf("run the model: %w", j.setback))
 			return
 		default:
@@ -42,11 +42,37 @@ func (r *run) retryAlone(j *job) {
 	}
 }
 
-func (r *run) inferAlone(ctx context.Context, j *job) error {
-	for i := range j.tokens.Windows {
-		if err := r.infer(ctx, j.tokens.Windows[i:i+1]); err != nil {
-			return err
-		}
+// again runs the stages once more, and returns the length of the page's longest window if it got that far.
+func (r *run) again(j *job) (longest int) {
+	stack := ""
+	if c := asCrash(j.setback); c != nil {
+		stack = c.stack
 	}
-	return nil
+	r.log.WarnContext(j.Context, "retrying a page alone", "partition", j.Partition, "offset", j.Offset, "error", j.setback, "stack", stack)
+	r.metrics.retries.Add(j.Context, 1)
+	j.setback = nil
+	r.decode(j)
+	r.tokenize(j)
+	r.step(j, "infer", func(ctx context.Context) error {
+		for i, window := range j.tokens.Windows {
+			longest = max(longest, window.Len())
+			if err := r.infer(ctx, j.tokens.Windows[i:i+1]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	r.postProcess(j)
+	return longest
+}
+
+// canary runs harmless text of about so many tokens, which takes the time and memory of a window that long.
+func (r *run) canary(ctx context.Context, tokens int) error {
+	page, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(context.Context) (*inference.Page, error) {
+		return r.model.Tokenize("a" + strings.Repeat(" a", max(0, tokens-3))) // and two special ones
+	})
+	if err != nil {
+		return err
+	}
+	return r.infer(ctx, page.Windows)
 }

@@ -8,7 +8,6 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"regstream/inference"
-	"regstream/internal/retry"
 	"regstream/internal/tracing"
 	"regstream/schemas"
 )
@@ -16,8 +15,11 @@ import (
 func (r *run) decode(j *job) {
 	r.step(j, "decode", func(ctx context.Context) error {
 		if j.Page == nil {
-			// No deadline: the work is bounded by the record's size, and a wait for the registry is not its fault.
-			page, err := recovering(ctx, "decode", func(ctx context.Context) (*schemas.Page, error) { return r.readPage(ctx, j.Value) })
+			value := j.Value
+			page, err := guard(ctx, r.config.Limits.StageTimeout, "decode", func(ctx context.Context) (*schemas.Page, error) {
+				page := new(schemas.Page)
+				return page, r.decoder.DecodeInto(ctx, value, page)
+			})
 			if _, ok := errors.AsType[*schemas.RecordError](err); ok || err == nil {
 				j.Page = page
 			}
@@ -30,17 +32,6 @@ func (r *run) decode(j *job) {
 		}
 		j.span.SetAttributes(tracing.Page(j.Page)...)
 		return nil
-	})
-}
-
-func (r *run) readPage(ctx context.Context, value []byte) (*schemas.Page, error) {
-	page := new(schemas.Page)
-	return page, retry.Do(ctx, r.log, "read a writer's schema", func() error {
-		err := r.decoder.DecodeInto(ctx, value, page)
-		if _, ok := errors.AsType[*schemas.RecordError](err); ok {
-			return retry.Permanent(err)
-		}
-		return err
 	})
 }
 

@@ -26,6 +26,8 @@ type Message struct {
 	Key     []byte
 	Value   []byte
 	Headers []schemas.Header
+	// Partition, if not nil and the topic has it, is used instead of the key's.
+	Partition *int
 }
 
 // What Kafka's format adds at most: to a batch, to each record, and to each header.
@@ -121,6 +123,9 @@ func (p *Producer) route(ctx context.Context, messages []Message) (map[destinati
 			}
 		}
 		to := destination{m.Topic, kafka.Murmur2Balancer{Consistent: true}.Balance(kafka.Message{Key: m.Key}, partitions[m.Topic]...)}
+		if m.Partition != nil && slices.Contains(partitions[m.Topic], *m.Partition) {
+			to.partition = *m.Partition
+		}
 		routes[to] = append(routes[to], i)
 	}
 	return routes, nil

@@ -54,8 +54,8 @@ func TestKeysGoWhereJavasPartitionerPutsThem(t *testing.T) {
 			t.Fatalf("%s is in partition %d, want %d", r.Key, r.Partition, want)
 		}
 	}
-	if len(stored) != len(messages) {
-		t.Errorf("%d of %d records are stored", len(stored), len(messages))
+	if len(stored) != len(messages) || f.WeakWrites.Load() != 0 {
+		t.Errorf("%d of %d records are stored, and %d writes did not wait for all replicas", len(stored), len(messages), f.WeakWrites.Load())
 	}
 }
 

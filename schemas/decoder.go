@@ -71,6 +71,15 @@ func (d *Decoder) DecodeInto(ctx context.Context, data []byte, event Event) erro
 	return store(value, event)
 }
 
+// Prefetch looks up the writer's schema of data, if it names one that is not cached. After it has succeeded, decoding
+// data waits on nothing.
+func (d *Decoder) Prefetch(ctx context.Context, data []byte) (err error) {
+	if ref, _, unframed := unframe(data); unframed == nil {
+		_, err = d.writer(ctx, ref)
+	}
+	return err
+}
+
 func ownSchema(name string) *Schema {
 	if i := slices.IndexFunc(ownSchemas, func(s *Schema) bool { return s.Name() == name }); i >= 0 {
 		return ownSchemas[i]

@@ -10,12 +10,13 @@ const (
 	ReasonPageTooLarge   = "page_too_large"   // the text is over limits.page_bytes
 	ReasonOutputTooLarge = "output_too_large" // an event would not fit in a Kafka record
 	ReasonPanic          = "panic"            // a stage panicked on the page twice
+	ReasonModelError     = "model_error"      // the model keeps failing on the page, and works on other text
 	ReasonTimeout        = "timeout"          // a stage overran limits.stage_timeout on the page twice
 )
 
 // Reasons lists the reasons that this release gives.
 func Reasons() []string {
-	return []string{ReasonUndecodable, ReasonUnknownSchema, ReasonInvalidPage, ReasonPageTooLarge, ReasonOutputTooLarge, ReasonPanic, ReasonTimeout}
+	return []string{ReasonUndecodable, ReasonUnknownSchema, ReasonInvalidPage, ReasonPageTooLarge, ReasonOutputTooLarge, ReasonPanic, ReasonTimeout, ReasonModelError}
 }
 
 // RecordError is a fault in the record itself, so that trying again would not help. Any other error from this

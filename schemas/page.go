@@ -16,6 +16,8 @@ func (p *Page) Validate(maxTextBytes int) error {
 	switch {
 	case strings.TrimSpace(p.DocumentID) == "":
 		return recordErrorf(ReasonInvalidPage, "document_id is empty")
+	case !utf8.ValidString(p.DocumentID):
+		return recordErrorf(ReasonInvalidPage, "document_id is not valid UTF-8")
 	case len(p.DocumentID) > maxDocumentID:
 		return recordErrorf(ReasonInvalidPage, "document_id is %d bytes, over the limit of %d", len(p.DocumentID), maxDocumentID)
 	case p.PageNumber < 1:

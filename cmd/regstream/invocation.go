@@ -48,7 +48,7 @@ func define(cmd *cobra.Command, action func(context.Context, *invocation) error,
 		case errors.Is(err, context.Canceled):
 			err = errors.New("interrupted")
 		case err == nil && in.refused > 0:
-			err = fmt.Errorf("%d of the inputs could not be used; the rest were", in.refused)
+			err = fmt.Errorf("refused %d of the inputs, as listed above", in.refused)
 		case err == nil:
 			return nil
 		}
@@ -70,7 +70,7 @@ func (in *invocation) refuse(place string, err error) {
 
 // files reads the arguments.
 func (in *invocation) files(ctx context.Context) <-chan source.Item {
-	return source.Reader{Stdin: in.cmd.InOrStdin(), PageBytes: int(in.config.Limits.PageBytes)}.Read(ctx, in.args)
+	return source.Reader{Stdin: in.cmd.InOrStdin(), PageBytes: int(in.config.Limits.PageBytes), Log: in.log}.Read(ctx, in.args)
 }
 
 // withModel has the model open while use runs.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +11,7 @@ import (
 )
 
 func tailCommand() *cobra.Command {
+	var job tail.Job
 	cmd := &cobra.Command{
 		Use:   "tail",
 		Short: "Print a topic's events as JSON Lines",
@@ -17,8 +19,13 @@ func tailCommand() *cobra.Command {
 		Example: `  regstream tail --from-beginning --idle 5s
   regstream tail --topic regulation.dead-letters | jq -r .message`,
 		Args: cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error {
+			if job.Idle < 0 {
+				return errors.New("--idle must not be negative")
+			}
+			return nil
+		},
 	}
-	var job tail.Job
 	cmd.Flags().StringVar(&job.Topic, "topic", "", "the topic to read (default: the snippets topic)")
 	cmd.Flags().BoolVar(&job.FromBeginning, "from-beginning", false, "start with the oldest event, not the next new one")
 	cmd.Flags().DurationVar(&job.Idle, "idle", 0, "exit after this long with no event")

@@ -22,10 +22,15 @@ groups:
       - alert: RegstreamOffsetsExpired
         # The count is made as a process starts, often before its first scrape, so increase() alone would miss it.
         expr: |
-          increase(regstream_expired_offsets_total[1h]) > 0
-          or (regstream_expired_offsets_total > 0 and on (job, instance) time() - process_start_time_seconds < 3600)
+          increase(regstream_expired_offsets_total{commit="known"}[1h]) > 0
+          or (regstream_expired_offsets_total{commit="known"} > 0 and on (job, instance) time() - process_start_time_seconds < 3600)
         labels: {severity: critical}
         annotations: {summary: Retention removed pages before they were read.}
+
+      - alert: RegstreamOpenTransaction
+        expr: regstream_consumer_blocked_seconds > 900
+        labels: {severity: warning}
+        annotations: {summary: "A publisher's open transaction holds partition {{ $labels.partition }} back."}
 
       - alert: RegstreamLagGrowing
         expr: sum(regstream_consumer_lag) > 1000 and deriv(sum(regstream_consumer_lag)[15m:1m]) > 0

@@ -7,7 +7,7 @@ tests:
       - {series: 'up{job="regstream",instance="a"}', values: 1x60}
       - {series: 'regstream_healthy{job="regstream",instance="a"}', values: 1x60}
       - {series: 'process_start_time_seconds{job="regstream",instance="a"}', values: 0x60}
-      - {series: 'regstream_expired_offsets_total{job="regstream",instance="a"}', values: 0x60}
+      - {series: 'regstream_expired_offsets_total{commit="known",job="regstream",instance="a"}', values: 0x60}
       - {series: 'regstream_consumer_lag{partition="0"}', values: 90000-100x60}
       - {series: 'regstream_dead_letters_total{reason="panic"}', values: 0x60}
       - {series: 'regstream_publish_to_emit_duration_seconds_bucket{le="30"}', values: 0+100x60}
@@ -23,7 +23,8 @@ tests:
       - {series: 'up{job="regstream",instance="a"}', values: 0x1440}
       - {series: 'regstream_healthy{job="regstream",instance="a"}', values: 0x1440}
       - {series: 'process_start_time_seconds{job="regstream",instance="a"}', values: 0+60x1440}
-      - {series: 'regstream_expired_offsets_total{job="regstream",instance="a"}', values: 7x1440}
+      - {series: 'regstream_expired_offsets_total{commit="known",job="regstream",instance="a"}', values: 7x1440}
+      - {series: 'regstream_consumer_blocked_seconds{partition="1"}', values: 0+60x1440}
       - {series: 'regstream_consumer_lag{partition="0"}', values: 0+100x1440}
       - {series: 'regstream_dead_letters_total{reason="panic"}', values: 0x1430 1x10}
       - {series: 'regstream_publish_to_emit_duration_seconds_bucket{le="60"}', values: 0+90x1440}
@@ -34,4 +35,4 @@ tests:
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 24h
-        exp_samples: [{labels: "{}", value: 8}]
+        exp_samples: [{labels: "{}", value: 9}]

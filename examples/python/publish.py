@@ -6,7 +6,7 @@ python publish.py BROKERS SCHEMA_FOLDER [TOPIC] < pages.jsonl
 import io
 import json
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import fastavro
@@ -30,7 +30,8 @@ def main(brokers: str, schema_folder: str, topic: str = "regulation.pages") -> N
         page = json.loads(line)
         for name in ("published_at", "effective_from", "observed_at"):
             if page.get(name):
-                page[name] = datetime.fromisoformat(page[name])
+                time = datetime.fromisoformat(page[name])
+                page[name] = time.replace(tzinfo=time.tzinfo or UTC)  # fastavro would take it as local time.
         body = io.BytesIO()
         fastavro.schemaless_writer(body, schema, page)
         producer.produce(topic, key=page["document_id"], value=frame + body.getvalue(), on_delivery=delivered)

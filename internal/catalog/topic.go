@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 
-	"github.com/segmentio/kafka-go"
-
 	"regstream/config"
 	"regstream/consumer"
 	"regstream/internal/cluster"
@@ -23,18 +21,19 @@ type topic struct {
 
 func (t topic) read(ctx context.Context) (map[string]string, error) {
 	texts := map[string]string{}
-	err := consumer.Scan(ctx, t.config, t.config.Topics.Schemas, consumer.Stored, t.log, func(r consumer.Record) error {
+	err := consumer.Scan{Config: t.config, Log: t.log, Topic: t.config.Topics.Schemas}.Run(ctx, func(r consumer.Record) error {
 		texts[string(r.Key)] = string(r.Value)
 		return nil
 	})
-	if errors.Is(err, kafka.UnknownTopicOrPartition) {
-		return texts, nil
-	}
 	return texts, err
 }
 
 func (t topic) lookup(ctx context.Context, fingerprint schemas.Fingerprint) (string, error) {
 	texts, err := t.read(ctx)
+	// With no registry the topic must exist, so its absence is a fault of the cluster and not of the record.
+	if errors.Is(err, consumer.ErrNoTopic) && t.config.Registry.URL != "" {
+		err = nil
+	}
 	if err == nil && texts[fingerprint.String()] == "" {
 		err = fmt.Errorf("%w: it is not in %s", schemas.ErrUnknownSchema, t.config.Topics.Schemas)
 	}
@@ -45,7 +44,7 @@ func (t topic) announce(ctx context.Context, byTopic map[string]*schemas.Schema)
 	ctx, cancel := cluster.WithPatience(ctx, t.config)
 	defer cancel()
 	known, err := t.read(ctx)
-	if err != nil {
+	if err != nil && !errors.Is(err, consumer.ErrNoTopic) { // a broker may not have heard of a new topic yet
 		return err
 	}
 	var messages []producer.Message

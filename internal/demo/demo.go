@@ -86,7 +86,7 @@ func (j Job) report(ctx context.Context, cfg config.Config, pages int, seen tall
 	r.printf("Published %s to %s on the embedded broker at %s.\nRead back from %s:\n", plural(pages, "page"), cfg.Topics.Pages, cfg.Brokers[0], cfg.Topics.Snippets)
 	var decoder schemas.Decoder
 	for _, topic := range []string{cfg.Topics.Snippets, cfg.Topics.DeadLetters} {
-		err := consumer.Scan(ctx, cfg, topic, consumer.Stored, j.Log, func(record consumer.Record) error {
+		err := consumer.Scan{Config: cfg, Log: j.Log, Topic: topic}.Run(ctx, func(record consumer.Record) error {
 			event, err := decoder.Decode(ctx, record.Value)
 			switch event := event.(type) {
 			case *schemas.Snippet:

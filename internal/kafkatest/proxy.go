@@ -15,6 +15,8 @@ type Proxy struct {
 	LoseAcks atomic.Int64
 	// RefuseWrites, while set, drops the connection of each of regstream's writes before the broker sees it.
 	RefuseWrites atomic.Bool
+	// WeakWrites counts regstream's writes that did not ask for all replicas, which one node could not show otherwise.
+	WeakWrites atomic.Int64
 
 	listener net.Listener
 	target   string
@@ -76,7 +78,10 @@ func (p *Proxy) relay(client net.Conn) {
 		}
 	})
 	for request := readFrame(client); request != nil; request = readFrame(client) {
-		if isOurWrite(request) {
+		if rest, ok := ourWrite(request); ok {
+			if !bytes.HasPrefix(rest, []byte("\xff\xff\xff\xff")) { // no transactional id, and acks of -1
+				p.WeakWrites.Add(1)
+			}
 			if p.RefuseWrites.Load() {
 				return
 			}
@@ -90,9 +95,10 @@ func (p *Proxy) relay(client net.Conn) {
 	}
 }
 
-// isOurWrite reports whether a request is a Produce with regstream's client id, and so not the test's own.
-func isOurWrite(request []byte) bool {
-	return binary.BigEndian.Uint16(request[4:]) == 0 && bytes.HasPrefix(request[min(12, len(request)):], []byte("\x00\x09regstream"))
+// ourWrite reports whether a request is a Produce with regstream's client id, and returns what follows that.
+func ourWrite(request []byte) (rest []byte, ok bool) {
+	rest, ok = bytes.CutPrefix(request[min(12, len(request)):], []byte("\x00\x09regstream"))
+	return rest, ok && binary.BigEndian.Uint16(request[4:]) == 0
 }
 
 // readFrame returns a request or an answer with its length prefix, or nil at the end of the connection.

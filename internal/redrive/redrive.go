@@ -54,7 +54,8 @@ func printable(text string) string {
 	return text
 }
 
-// Republish writes each letter's record, with its key and headers, to the pages topic.
+// Republish writes each letter's record, with its key and headers, to the partition of the pages topic that it came
+// from, which its publisher may have chosen differently than we would.
 func (j Job) Republish(ctx context.Context) (count int, err error) {
 	writer, err := producer.New(j.Config, j.Log)
 	if err != nil {
@@ -71,7 +72,11 @@ func (j Job) Republish(ctx context.Context) (count int, err error) {
 		defer cancel()
 		// An empty value must not become a tombstone.
 		value := append([]byte{}, letter.Value...)
-		err := writer.Write(ctx, []producer.Message{{Topic: j.Config.Topics.Pages, Key: letter.Key, Value: value, Headers: letter.Headers}})
+		m := producer.Message{Topic: j.Config.Topics.Pages, Key: letter.Key, Value: value, Headers: letter.Headers}
+		if letter.SourceTopic == m.Topic {
+			m.Partition = &letter.SourcePartition
+		}
+		err := writer.Write(ctx, []producer.Message{m})
 		if _, tooLarge := errors.AsType[*producer.TooLargeError](err); tooLarge {
 			j.Refuse(place, errors.New("the record is over max_message_bytes or the topic's max.message.bytes"))
 			return nil
@@ -83,37 +88,56 @@ func (j Job) Republish(ctx context.Context) (count int, err error) {
 	return count, err
 }
 
-// each visits the letters that are stored now and pass the filters. A record is visited once, however often it was
-// delivered or has failed, so that republishing twice doesn't double the letters.
+// each visits the letters that are stored now and pass the filters. However often a record was delivered or has
+// failed, only its last letter counts, so republishing twice doesn't double the letters, and the newest text goes last.
 func (j Job) each(ctx context.Context, visit func(*schemas.DeadLetter, time.Time) error) error {
 	c, err := cluster.Connect(ctx, j.Config, j.Log)
 	if err != nil {
 		return err
 	}
 	c.Close()
+	type position struct {
+		partition int
+		offset    int64
+	}
+	identity := func(l *schemas.DeadLetter) [sha256.Size]byte {
+		return sha256.Sum256(append([]byte(l.ValueSHA256), l.Key...))
+	}
+	last := map[[sha256.Size]byte]position{}
+	err = j.scan(ctx, j.Refuse, func(letter *schemas.DeadLetter, r consumer.Record) error {
+		last[identity(letter)] = position{r.Partition, r.Offset}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return j.scan(ctx, func(string, error) {}, func(letter *schemas.DeadLetter, r consumer.Record) error {
+		if at, ok := last[identity(letter)]; !ok || at != (position{r.Partition, r.Offset}) ||
+			(j.DocumentID != "" && j.DocumentID != letter.DocumentID) || (len(j.Reasons) > 0 && !slices.Contains(j.Reasons, letter.Reason)) {
+			return nil
+		}
+		return visit(letter, r.Time)
+	})
+}
+
+func (j Job) scan(ctx context.Context, refuse func(string, error), visit func(*schemas.DeadLetter, consumer.Record) error) error {
 	writers, err := catalog.New(j.Config, j.Log)
 	if err != nil {
 		return err
 	}
-	decoder, seen := schemas.Decoder{Lookup: writers.Lookup}, map[[sha256.Size]byte]bool{}
-	return consumer.Scan(ctx, j.Config, j.Config.Topics.DeadLetters, consumer.Stored, j.Log, func(r consumer.Record) error {
+	decoder := schemas.Decoder{Lookup: writers.Lookup}
+	return consumer.Scan{Config: j.Config, Log: j.Log, Topic: j.Config.Topics.DeadLetters}.Run(ctx, func(r consumer.Record) error {
 		if r.Value == nil || r.Time.Before(j.Since) {
 			return nil
 		}
 		var letter schemas.DeadLetter
 		err := decoder.DecodeInto(ctx, r.Value, &letter)
 		if _, bad := errors.AsType[*schemas.RecordError](err); bad {
-			j.Refuse(fmt.Sprintf("%s partition %d offset %d", r.Topic, r.Partition, r.Offset), err)
+			refuse(fmt.Sprintf("%s partition %d offset %d", r.Topic, r.Partition, r.Offset), err)
 			return nil
 		} else if err != nil {
 			return err
 		}
-		identity := sha256.Sum256(append([]byte(letter.ValueSHA256), letter.Key...))
-		if seen[identity] || (j.DocumentID != "" && j.DocumentID != letter.DocumentID) ||
-			(len(j.Reasons) > 0 && !slices.Contains(j.Reasons, letter.Reason)) {
-			return nil
-		}
-		seen[identity] = true
-		return visit(&letter, r.Time)
+		return visit(&letter, r)
 	})
 }

@@ -27,7 +27,7 @@ func Permanent(err error) error { return permanent{err} }
 // wraps both why ctx ended and the last failure.
 func Do(ctx context.Context, log *slog.Logger, what string, try func() error) error {
 	var last error
-	logAt := time.Now().Add(quietFor)
+	var outage Outage
 	for pause := firstPause; ctx.Err() == nil; pause = min(2*pause, longestPause) {
 		err := try()
 		if p, ok := errors.AsType[permanent](err); ok {
@@ -38,9 +38,8 @@ func Do(ctx context.Context, log *slog.Logger, what string, try func() error) er
 		if ctx.Err() == nil || last == nil {
 			last = err
 		}
-		if ctx.Err() == nil && time.Now().After(logAt) {
-			log.WarnContext(ctx, "cannot "+what+", and will keep trying", "error", err)
-			logAt = time.Now().Add(logEvery)
+		if ctx.Err() == nil {
+			outage.Failed(ctx, log, what, err)
 		}
 		Sleep(ctx, pause/2+rand.N(pause/2))
 	}
@@ -48,6 +47,19 @@ func Do(ctx context.Context, log *slog.Logger, what string, try func() error) er
 		return fmt.Errorf("%s: %w", what, context.Cause(ctx))
 	}
 	return fmt.Errorf("%s: %w: %w", what, context.Cause(ctx), last)
+}
+
+// Outage logs a run of failures without flooding. The zero Outage has seen none.
+type Outage struct{ logAt time.Time }
+
+// Failed notes a failure of something that will be tried again.
+func (o *Outage) Failed(ctx context.Context, log *slog.Logger, what string, err error) {
+	if now := time.Now(); o.logAt.IsZero() {
+		o.logAt = now.Add(quietFor)
+	} else if now.After(o.logAt) {
+		log.WarnContext(ctx, "cannot "+what+", and will keep trying", "error", err)
+		o.logAt = now.Add(logEvery)
+	}
 }
 
 // Sleep waits for d, or until ctx ends.

@@ -54,10 +54,20 @@ func observe(meter metric.Meter, group *consumer.Group, cfg config.Config) error
 			}
 			return nil
 		}))
+	_, blockedErr := meter.Float64ObservableGauge("regstream.consumer.blocked", metric.WithUnit("s"),
+		metric.WithDescription("How long a publisher's open transaction has held each partition back."),
+		metric.WithFloat64Callback(func(_ context.Context, o metric.Float64Observer) error {
+			for _, p := range group.Status().Partitions {
+				o.Observe(p.Blocked.Seconds(), metric.WithAttributes(attribute.String("partition", strconv.Itoa(p.Partition))))
+			}
+			return nil
+		}))
 	_, expiredErr := meter.Int64ObservableCounter("regstream.expired_offsets",
-		metric.WithDescription("Offsets that retention removed before they were read."),
+		metric.WithDescription("Offsets that retention removed before they were read. With commit=none the group had no offset, so it may just be new."),
 		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
-			o.Observe(group.Status().Expired)
+			status := group.Status()
+			o.Observe(status.Expired, metric.WithAttributes(attribute.String("commit", "known")))
+			o.Observe(status.Uncertain, metric.WithAttributes(attribute.String("commit", "none")))
 			return nil
 		}))
 	_, healthErr := meter.Int64ObservableGauge("regstream.healthy",
@@ -70,5 +80,5 @@ func observe(meter metric.Meter, group *consumer.Group, cfg config.Config) error
 			}
 			return nil
 		}))
-	return errors.Join(lagErr, expiredErr, healthErr)
+	return errors.Join(lagErr, blockedErr, expiredErr, healthErr)
 }

@@ -27,6 +27,9 @@ func (w walk) jsonLines(path string, in *bufio.Reader) error {
 		case err != nil && !errors.Is(err, io.EOF):
 			return fmt.Errorf("damaged or cut short at line %d: %w", number, err)
 		case len(line) == 0 && errors.Is(err, io.EOF):
+			if first {
+				w.warn(path, "the file has no pages")
+			}
 			return nil
 		case len(line) == 0:
 			continue

@@ -4,14 +4,13 @@ package source
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
+	"log/slog"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -36,8 +35,9 @@ type Item struct {
 // Reader reads files, folders and, for "-", Stdin.
 type Reader struct {
 	Stdin     io.Reader
-	StdinName string // the document id of plain text on Stdin; default "stdin"
+	StdinName string // the document id of plain text on Stdin; by default it is made from the text
 	PageBytes int
+	Log       *slog.Logger // for warnings, if not nil
 }
 
 // Read sends the items of each path in turn, and closes the channel after the last or when ctx ends. A bad file or
@@ -86,44 +86,14 @@ func (w walk) report(place string, err error) {
 	}
 }
 
-func (w walk) path(path string) {
-	if path == "-" {
-		w.report("stdin", w.stream("stdin", cmp.Or(w.StdinName, "stdin"), w.Stdin))
-		return
-	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		name := filepath.Base(path)
-		if filepath.IsLocal(path) {
-			name = filepath.Clean(path)
-		}
-		w.report(path, w.file(path, name))
-		return
-	}
-	files := 0
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case err == nil && !hidden && !entry.IsDir():
-			files, err = files+1, w.file(filepath.Join(path, name), name)
-		}
-		w.report(filepath.Join(path, name), err)
-		return w.ctx.Err()
-	})
-	if err == nil && files == 0 {
-		w.report(path, errors.New("the folder has no files"))
+func (w walk) warn(place, message string) {
+	if w.Log != nil {
+		w.Log.Warn(message, "file", place)
 	}
 }
 
-func (w walk) file(path, name string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(w.stream(path, name, file), file.Close())
-}
-
-var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+// startsAsJSON also matches pages under a stray first line, which must be reported and not taken for prose.
+var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"|\n\{.*"document_id"`)
 
 // stream reads one file. name is what its document id is made from.
 func (w walk) stream(path, name string, raw io.Reader) error {
@@ -141,16 +111,10 @@ func (w walk) stream(path, name string, raw io.Reader) error {
 	} else if bytes.HasPrefix(start, []byte("\ufeff")) {
 		_, _ = in.Discard(len("\ufeff")) // it is in the buffer
 	}
-	extension := filepath.Ext(name)
-	if slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(extension)) || startsAsJSON.Match(peek(in)) {
+	if slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(name))) || startsAsJSON.Match(peek(in)) {
 		return w.jsonLines(path, in)
 	}
-	id := filepath.ToSlash(strings.TrimSuffix(name, extension))
-	if owner, taken := w.owners[id]; taken && owner != path {
-		return fmt.Errorf("its document id, %s, is already that of %s: rename one of them", id, owner)
-	}
-	w.owners[id] = path
-	return w.text(path, id, in)
+	return w.text(path, name, in)
 }
 
 // peek returns the start of the input, without waiting for more than a few bytes of a pipe.

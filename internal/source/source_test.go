@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"unicode/utf8"
 
@@ -59,6 +60,7 @@ func TestFiles(t *testing.T) {
 		{"p.jsonl.gz", whole, both},
 		{"no-extension", whole, both},
 		{"p.jsonl", "", nil},
+		{"p.txt", "# export\n" + two, []string{"p.txt:1: bad JSON at byte 1: invalid character '#' looking for beginning of value", both[1]}},
 		{"p.jsonl", one + "\r\n{\"text\":\"\"}\r\nnonsense\r\n" + two, []string{
 			both[0], "p.jsonl:2: document_id is missing", "p.jsonl:3: bad JSON at byte 2: invalid character 'o' in literal null (expecting 'u')", both[1],
 		}},
@@ -75,7 +77,10 @@ func TestFiles(t *testing.T) {
 		{"n.txt.gz", zipped("BM is a bank"), []string{"n 1/1 BM is a bank"}},
 		{"n.txt", "“é”\nbad \xe9", []string{"n.txt: is UTF-8 with a bad byte on line 2"}},
 		{"n.txt", "%PDF-1.7\n", []string{"n.txt: is application/pdf; regstream reads JSON Lines and plain text"}},
-		{"n.htm", "<!DOCTYPE html><p>x", []string{"n.htm: is text/html; regstream reads JSON Lines and plain text"}},
+		{"n.txt", "<!-- saved -->\n<html>", []string{"n.txt: is markup or a table; regstream reads JSON Lines and plain text"}},
+		{"n.xml", "<DIV5>", []string{"n.xml: is markup or a table; regstream reads JSON Lines and plain text"}},
+		{"Reg 1.2", "<a> A firm", []string{"Reg 1.2 1/1 <a> A firm"}},
+		{"caf\xe9.txt", "x", []string{"caf\xe9.txt: page 1: document_id is not valid UTF-8"}},
 		{"n.txt", utf16("no mark")[2:], []string{"n.txt: is binary, or UTF-16 with no byte order mark; regstream reads JSON Lines and plain text"}},
 	} {
 		if got := read(t, "", fixture.Write(t, c.name, c.data)); !slices.Equal(got, c.want) {
@@ -86,16 +91,18 @@ func TestFiles(t *testing.T) {
 
 func TestFoldersStandardInputAndMissingFiles(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"a.md", "a.txt", "sub/b.txt", ".git/config", ".hidden"} {
+	for _, name := range []string{"a.html", "a.md", "a.txt", "sub/b.txt", ".git/config", ".hidden"} {
 		fixture.Must(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
 		fixture.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(name), 0o600))
 	}
+	fixture.Must(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
 	t.Chdir(dir)
 	want := []string{
-		"gone.txt: no such file or directory", "a 1/1 a.md", "a.txt: its document id, a, is already that of a.md: rename one of them",
-		"sub/b 1/1 sub/b.txt", "stdin 1/1 piped",
+		"gone.txt: no such file or directory", "a.html: is markup or a table; regstream reads JSON Lines and plain text",
+		"a 1/1 a.md", "a.txt: its document id, a, is already that of a.md: rename one of them",
+		"sub/b 1/1 sub/b.txt", "stdin-445ceeeeba63 1/1 piped", "sub/b 1/1 sub/b.txt",
 	}
-	if got := read(t, "piped", "gone.txt", ".", "-"); !slices.Equal(got, want) {
+	if got := read(t, "piped", "gone.txt", ".", "-", filepath.Join(dir, "sub", "b.txt")); !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }

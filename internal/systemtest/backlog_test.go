@@ -60,12 +60,14 @@ func TestBacklog(t *testing.T) {
 
 	s.RefuseWrites.Store(true)
 	text := fixture.Pages(t)[0].Page.Text
+	// One page repeated and zstd are the worst case for a fetch, whose limit is on compressed bytes.
+	client := s.Client(kgo.DefaultProduceTopic(s.Config.Topics.Pages), kgo.RecordPartitioner(kgo.ManualPartitioner()), kgo.ProducerBatchCompression(kgo.ZstdCompression()))
 	var records []*kgo.Record
 	for i := range *backlogPages {
 		record := pageRecord(t, fmt.Sprint("notice-", i/10), i%10+1, text)
 		record.Partition = int32(i / 10 % 6)
 		if records = append(records, record); len(records) == 2000 || i == *backlogPages-1 {
-			s.Produce(records...)
+			fixture.Must(t, client.ProduceSync(t.Context(), records...).FirstErr())
 			records = nil
 		}
 	}

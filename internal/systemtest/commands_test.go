@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"regstream/internal/fixture"
@@ -74,12 +75,18 @@ func TestTheBrokerKeepsItsDataAndTextIsStampedOncePerPublication(t *testing.T) {
 		sh.run(0, "publish", file)
 		broker.stop(t)
 	}
-	sh.start("broker", "--listen", address, "--data", data)
-	out, _ := sh.run(0, "tail", "--topic", "regulation.pages", "--from-beginning", "--idle", "3s")
+	broker := sh.start("broker", "--listen", address, "--data", data)
+	// However short the idle time, what is stored is printed.
+	out, _ := sh.run(0, "tail", "--topic", "regulation.pages", "--from-beginning", "--idle", "1ns")
 	stamps := regexp.MustCompile(`"publication_id":"\w+","observed_at":"[^"]+"`).FindAllString(out, -1)
 	if len(stamps) != 4 || len(slices.Compact(stamps)) != 2 {
 		t.Errorf("got %s", out)
 	}
 	_, log := sh.run(1, "tail", "--topic", "no.such", "--idle", "300ms")
 	wantText(t, log, "topic no.such does not exist")
+
+	tail := sh.start("tail", "--topic", "regulation.pages", "--from-beginning", "--idle", "3s", "--connect-timeout", "2s")
+	kafkatest.Eventually(t, "output", func() bool { return tail.stdout.String() != "" })
+	broker.signal(syscall.SIGKILL)
+	tail.await(t, 1) // a dead broker is not an idle topic
 }

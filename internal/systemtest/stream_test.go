@@ -117,9 +117,16 @@ func TestAHugePageThenNineTinyOnesSurviveKill9(t *testing.T) {
 
 func TestRedriveRepublishesWhatARaisedLimitNowAllows(t *testing.T) {
 	s := kafkatest.New(t)
-	s.CreateTopic(s.Config.Topics.Pages, 1)
-	large := pageRecord(t, "notice\x1b[2J", 1, duty)
-	s.Produce(large, pageRecord(t, "notice\x1b[2J", 1, duty), kgo.StringRecord("garbage"))
+	s.CreateTopic(s.Config.Topics.Pages, 2)
+	// A text, a correction, and a return to the text, in both partitions: one of them is not the key's.
+	for partition := range int32(2) {
+		for _, text := range []string{duty, duty + " Corrected.", duty} {
+			record := pageRecord(t, "notice\x1b[2J", int(partition)+1, text)
+			record.Partition = partition
+			s.Produce(record)
+		}
+	}
+	s.Produce(kgo.StringRecord("garbage"))
 	sh := newShell(t, &s.Config)
 	strict := sh.start("run", "--limits-page-bytes=50")
 	s.AwaitNoLag()
@@ -127,14 +134,23 @@ func TestRedriveRepublishesWhatARaisedLimitNowAllows(t *testing.T) {
 
 	list, _ := sh.run(0, "redrive")
 	wantText(t, list, "page_too_large", fmt.Sprintf(`page 1 of notice\x1b[2J: text is %d bytes`, len(duty)), "undecodable")
-	if none, _ := sh.run(0, "redrive", "--since=1ms"); strings.Count(list, "\n") != 3 || none != "" || s.Lag() != 0 {
+	if none, _ := sh.run(0, "redrive", "--since=1ms"); strings.Count(list, "\n") != 6 || none != "" || s.Lag() != 0 {
 		t.Errorf("listed %q, and %q since a moment ago", list, none)
 	}
 	sh.run(0, "redrive", "--republish", "--reason=page_too_large")
 	sh.start("run")
 	s.AwaitNoLag()
-	if pages := s.Records(s.Config.Topics.Pages); len(pages) != 4 || !slices.Equal(pages[3].Value, large.Value) || len(resultPages(t, s)) != 1 {
-		t.Errorf("%d records, and results for the pages %v", len(pages), resultPages(t, s))
+	last := map[int32][]byte{}
+	for _, r := range s.Records(s.Config.Topics.Pages) {
+		last[r.Partition] = r.Value
+	}
+	for partition, value := range last {
+		if !slices.Equal(value, pageRecord(t, "notice\x1b[2J", int(partition)+1, duty).Value) {
+			t.Errorf("partition %d ends with %s", partition, value)
+		}
+	}
+	if got := resultPages(t, s); len(got) != 4 {
+		t.Errorf("results for the pages %v", got)
 	}
 }
 

@@ -45,19 +45,15 @@ func (j Job) Run(ctx context.Context) error {
 	decoder, encoder := &schemas.Decoder{Lookup: writers.Lookup}, json.NewEncoder(j.Out)
 	encoder.SetEscapeHTML(false)
 
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	idle := time.AfterFunc(time.Hour, stop)
-	rest := func() {
-		if idle.Stop(); j.Idle > 0 {
-			idle.Reset(j.Idle)
-		}
+	scan := consumer.Scan{Config: j.Config, Log: j.Log, Topic: j.Topic, Range: consumer.New, Idle: j.Idle}
+	waited, err := j.await(ctx, c)
+	if err != nil {
+		return err
 	}
-	defer idle.Stop()
-	rest()
-	return j.follow(ctx, c, func(r consumer.Record) error {
-		idle.Stop() // a slow reader of our output is not an idle topic
-		defer rest()
+	if j.FromBeginning || waited { // all that a new topic has is new
+		scan.Range = consumer.All
+	}
+	err = scan.Run(ctx, func(r consumer.Record) error {
 		if r.Value == nil {
 			return nil
 		}
@@ -73,35 +69,25 @@ func (j Job) Run(ctx context.Context) error {
 		}
 		return encoder.Encode(event)
 	})
-}
-
-func (j Job) follow(ctx context.Context, c *cluster.Cluster, visit func(consumer.Record) error) error {
-	what := consumer.New
-	if j.FromBeginning {
-		what = consumer.All
-	}
-	if err := j.await(ctx, c, &what); err != nil {
-		return err
-	}
-	if err := consumer.Scan(ctx, j.Config, j.Topic, what, j.Log, visit); ctx.Err() == nil {
+	if ctx.Err() == nil {
 		return err
 	}
 	return nil
 }
 
-// await waits for the topic to exist. All that a topic gets after that is new, so it widens the range.
-func (j Job) await(ctx context.Context, c *cluster.Cluster, what *consumer.Range) error {
-	for first := true; ctx.Err() == nil; first = false {
-		_, err := c.Partitions(context.WithoutCancel(ctx), j.Topic)
-		if !errors.Is(err, kafka.UnknownTopicOrPartition) {
-			return err
+// await waits for the topic to exist, for Idle at most, and reports whether it had to.
+func (j Job) await(ctx context.Context, c *cluster.Cluster) (waited bool, err error) {
+	for start := time.Now(); ; waited = true {
+		if _, err := c.Partitions(ctx, j.Topic); !errors.Is(err, kafka.UnknownTopicOrPartition) {
+			return waited, err
 		}
-		if first {
+		if j.Idle > 0 && time.Since(start) > j.Idle {
+			return waited, fmt.Errorf("topic %s does not exist", j.Topic)
+		}
+		if !waited {
 			j.Log.Info("waiting for the topic to be created", "topic", j.Topic)
 		}
-		*what = consumer.All
 		c.Close() // to forget its metadata
 		retry.Sleep(ctx, 250*time.Millisecond)
 	}
-	return fmt.Errorf("topic %s does not exist", j.Topic)
 }

@@ -76,15 +76,15 @@ def main(argv: list[str] | None = None) -> None:
     try:
         labels = read_ontology(args.ontology)
         train, dev = read_pages(args.train, labels), read_pages(args.dev, labels)
+        scored = {args.dev: dev} | {path: read_pages(path, labels) for path in args.report}
         trainer = build(args, train, labels)
         progress = trainer.fit(train, dev)
         model, tokenizer = trainer.model, trainer.tokenizer
         bundle.write(model, tokenizer, args.out)
         networks = {"pytorch": evaluate.torch_network(model), "int8": bundle.onnx_network(args.out / bundle.CPU_GRAPH)}
         report: dict[str, object] = {"best_epoch": progress.best_epoch()}
-        for path in (args.dev, *args.report):
-            pages = read_pages(path, labels)
-            report[path.name] = {
+        for path, pages in scored.items():
+            report[str(path)] = {
                 name: evaluate.score(pages, evaluate.predict(pages, tokenizer, model.spec, network))
                 for name, network in networks.items()
             }

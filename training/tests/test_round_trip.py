@@ -43,7 +43,7 @@ def extract(model):
 def test_a_trained_bundle_gives_the_same_snippets_in_go_and_python(base, tmp_path, capsys):
     argv = arguments(base, tmp_path, "--epochs=40", "--patience=40")
     main(argv)
-    report = json.loads(capsys.readouterr().out)[PAGES_FILE.name]
+    report = json.loads(capsys.readouterr().out)[str(PAGES_FILE)]
     assert report["pytorch"]["region_f1"] > 0.9
     assert report["int8"]["region_f1"] > 0.9
 

@@ -32,7 +32,7 @@ spec:
           ports:
             - {name: http, containerPort: 9464}
           startupProbe:
-            httpGet: {path: /healthz, port: http}
+            httpGet: {path: /readyz, port: http}
             periodSeconds: 2
             failureThreshold: 60
           readinessProbe:
