@@ -1,5 +1,6 @@
 """From a page's text to its snippets, as internal/snippet does in Go. Training needs it to score the dev pages."""
 
+import unicodedata
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -30,17 +31,29 @@ def probabilities(tokens: Tokens, spec: Spec, network: Network) -> dict[str, Flo
     return heads
 
 
-def snippets(tokens: Tokens, heads: dict[str, Floats], spec: Spec) -> list[Region]:
+def snippets(text: str, tokens: Tokens, heads: dict[str, Floats], spec: Spec) -> list[Region]:
     found = []
     for first, end in _spans(tokens, heads["boundary"], spec):
         inside = {name: head[first:end] for name, head in heads.items()}
         kind = _vote(inside["kind"], spec.heads["kind"], set(spec.heads["kind"]))
         continued = bool(inside["continued"][:FLAG_TOKENS, 1].mean() > 0.5)
         continues = bool(inside["continues"][-FLAG_TOKENS:, 1].mean() > 0.5)
-        found.append(
-            Region(tokens.starts[first], tokens.ends[end - 1], kind, _label(inside, spec), continued, continues)
-        )
+        start, stop = _whole_words(text, tokens.starts[first], tokens.ends[end - 1])
+        found.append(Region(start, stop, kind, _label(inside, spec), continued, continues))
     return found
+
+
+def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """Take in what the tokenizer dropped at either end, such as a combining accent."""
+
+    def in_word(char: str) -> bool:
+        return not char.isspace() and unicodedata.category(char) != "Cc"
+
+    while start > 0 and in_word(text[start - 1]):
+        start -= 1
+    while end < len(text) and in_word(text[end]):
+        end += 1
+    return start, end
 
 
 def _spans(tokens: Tokens, boundary: Floats, spec: Spec) -> list[tuple[int, int]]:

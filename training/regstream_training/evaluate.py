@@ -28,8 +28,8 @@ def torch_network(model: TokenModel) -> Network:
 
 
 def predict(pages: list[Page], tokenizer: Tokenizer, spec: Spec, network: Network) -> list[list[Region]]:
-    tokenized = (tokenize(tokenizer, page.text) for page in pages)
-    return [snippets(tokens, probabilities(tokens, spec, network), spec) for tokens in tokenized]
+    tokenized = ((page.text, tokenize(tokenizer, page.text)) for page in pages)
+    return [snippets(text, tokens, probabilities(tokens, spec, network), spec) for text, tokens in tokenized]
 
 
 def score(pages: list[Page], predictions: list[list[Region]]) -> dict[str, float]:

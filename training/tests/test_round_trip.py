@@ -59,7 +59,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
 
     def interrupted(self, *args):
         steps.append(None)
-        if len(steps) == 11:
+        if len(steps) == 9:
             raise KeyboardInterrupt
         return step(self, *args)
 
@@ -67,7 +67,8 @@ def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
     monkeypatch.setattr(Trainer, "checkpoint_steps", 2)
     with pytest.raises(KeyboardInterrupt):
         main(arguments(base, tmp_path / "stopped", "--epochs=3"))
-    assert torch.load(tmp_path / "stopped/last.pt")["progress"]["epoch"] == 1
+    saved = torch.load(tmp_path / "stopped/last.pt")["progress"]
+    assert (saved["epoch"], saved["step"]) == (1, 2)
     main(arguments(base, tmp_path / "stopped", "--epochs=3"))
 
     whole, stopped = (torch.load(tmp_path / name / "last.pt")["model"] for name in ("whole", "stopped"))
