@@ -62,6 +62,9 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 		if head, ok := page.Heads["continues"]; ok {
 			f.Continues = head.mean(run{max(r.end-flagTokens, r.first), r.end}, "yes") > 0.5
 		}
+		if last := page.Text[f.End-1]; i == len(runs)-1 && (unicode.IsLower(last) || last == ',') {
+			f.Continues = true // the page's last snippet stops in mid-sentence
+		}
 	}
 	return findings, roles(page, runs)
 }

@@ -98,6 +98,11 @@ func TestEdgesOfThePage(t *testing.T) {
 	if got := flags(page); !slices.Equal(got, []bool{false, false, true, false, false, true}) {
 		t.Errorf("from a head: %v", got)
 	}
+	page = tagged("B E B E O", "OBIE")
+	page.Text = []rune("B e B e O")
+	if got := flags(page); !slices.Equal(got, []bool{false, false, false, true}) {
+		t.Errorf("in mid-sentence: %v", got)
+	}
 }
 
 func TestRolesJoinLinesAndStayOutOfSnippets(t *testing.T) {

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -40,6 +41,8 @@ def snippets(text: str, tokens: Tokens, heads: dict[str, Floats], spec: Spec) ->
         continues = bool(inside["continues"][-FLAG_TOKENS:, 1].mean() > 0.5)
         start, stop = _whole_words(text, tokens.starts[first], tokens.ends[end - 1])
         found.append(Region(start, stop, kind, _label(inside, spec), continued, continues))
+    if found and (unicodedata.category(last := text[found[-1].end - 1]) == "Ll" or last == ","):
+        found[-1] = replace(found[-1], continues=True)  # It stops in mid-sentence.
     return found
 
 
