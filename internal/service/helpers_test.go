@@ -9,7 +9,6 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"regstream/inference"
-	"regstream/internal/catalog"
 	"regstream/internal/fixture"
 	"regstream/internal/kafkatest"
 	"regstream/internal/service"
@@ -54,30 +53,6 @@ func page(t *testing.T, number int, text string, change ...func(*schemas.Page)) 
 	value, err := json.Marshal(p)
 	fixture.Must(t, err)
 	return &kgo.Record{Key: []byte(p.DocumentID), Value: value}
-}
-
-// events decodes a topic.
-func events[E schemas.Event](t *testing.T, s *kafkatest.Space, topic string) []E {
-	t.Helper()
-	writers, err := catalog.New(s.Config, s.Log)
-	fixture.Must(t, err)
-	decoder := schemas.Decoder{Lookup: writers.Lookup}
-	var all []E
-	for _, r := range s.Records(topic) {
-		event, err := decoder.Decode(t.Context(), r.Value)
-		fixture.Must(t, err)
-		all = append(all, event.(E))
-	}
-	return all
-}
-
-func resultPages(t *testing.T, s *kafkatest.Space) []int {
-	t.Helper()
-	var numbers []int
-	for _, result := range events[*schemas.PageResult](t, s, s.Config.Topics.PageResults) {
-		numbers = append(numbers, result.PageNumber)
-	}
-	return numbers
 }
 
 // get returns 0 if nothing answers.

@@ -41,7 +41,7 @@ func TestHealthFailsOnlyWhileThereIsLagAndNoProgress(t *testing.T) {
 	s.RefuseWrites.Store(false)
 	awaitAnswer(t, s, "/healthz", http.StatusOK, "ok")
 	s.AwaitNoLag()
-	if got := resultPages(t, s); !slices.Equal(got, []int{1, 2}) {
+	if got := s.ResultPages(); !slices.Equal(got, []int{1, 2}) {
 		t.Errorf("results for the pages %v", got)
 	}
 }

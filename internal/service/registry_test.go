@@ -69,10 +69,10 @@ func TestWithARegistryAnOutageDelaysPagesAndLosesNone(t *testing.T) {
 	registry.Down.Store(false)
 	s.AwaitNoLag()
 
-	if got := resultPages(t, s); !slices.Equal(got, []int{1, 2, 3}) {
+	if got := s.ResultPages(); !slices.Equal(got, []int{1, 2, 3}) {
 		t.Errorf("results for the pages %v", got)
 	}
-	if letters := events[*schemas.DeadLetter](t, s, s.Config.Topics.DeadLetters); len(letters) != 1 || !strings.Contains(letters[0].Message, "schema id 9999") {
+	if letters := kafkatest.Events[*schemas.DeadLetter](s, s.Config.Topics.DeadLetters); len(letters) != 1 || !strings.Contains(letters[0].Message, "schema id 9999") {
 		t.Errorf("dead letters: %v", letters)
 	}
 	// The registry must get the schema with its defaults, which the canonical form would strip.
@@ -96,7 +96,7 @@ func TestLookupModeRegistersNothing(t *testing.T) {
 	s.Produce(page(t, 1, duty))
 	start(t, s)
 	s.AwaitNoLag()
-	if got := resultPages(t, s); !slices.Equal(got, []int{1}) {
+	if got := s.ResultPages(); !slices.Equal(got, []int{1}) {
 		t.Errorf("results for the pages %v", got)
 	}
 }
@@ -119,7 +119,7 @@ func TestAPublishersOwnSchemaIsFoundInTheSchemasTopic(t *testing.T) {
 	s.Produce(&kgo.Record{Value: slices.Concat([]byte{0xc3, 1}, sum, body(t, olderPage, 4))})
 	start(t, s)
 	s.AwaitNoLag()
-	if got := resultPages(t, s); !slices.Equal(got, []int{4}) {
+	if got := s.ResultPages(); !slices.Equal(got, []int{4}) {
 		t.Errorf("results for the pages %v", got)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"regstream/config"
 	"regstream/internal/fixture"
+	"regstream/internal/kafkatest"
 	"regstream/schemas"
 )
 
@@ -24,7 +25,7 @@ func TestAPageGivesSnippetsAndAResult(t *testing.T) {
 	start(t, s)
 	s.AwaitNoLag()
 
-	results, snippets := events[*schemas.PageResult](t, s, s.Config.Topics.PageResults), events[*schemas.Snippet](t, s, s.Config.Topics.Snippets)
+	results, snippets := kafkatest.Events[*schemas.PageResult](s, s.Config.Topics.PageResults), kafkatest.Events[*schemas.Snippet](s, s.Config.Topics.Snippets)
 	if len(results) != 2 || len(results[0].Snippets) < 5 || !slices.Equal(results[0].Snippets, results[1].Snippets) ||
 		*results[1].SourceOffset != 1 || *results[1].SourcePartition != 0 || results[0].Text != labelled.Page.Text || len(results[0].Roles) == 0 {
 		t.Fatalf("JSON and Avro gave %+v", results)
@@ -65,7 +66,7 @@ func TestWriterSchemasArePublishedOnceToACompactedTopic(t *testing.T) {
 	if got["cleanup.policy"] != "compact" || got["max.message.bytes"] != "4194304" {
 		t.Errorf("created with %v", got)
 	}
-	if got := resultPages(t, s); !slices.Equal(got, []int{1, 2}) {
+	if got := s.ResultPages(); !slices.Equal(got, []int{1, 2}) {
 		t.Errorf("a clean restart gave the pages %v", got)
 	}
 }
@@ -91,10 +92,10 @@ func TestBadRecordsBecomeDeadLettersAndTheStreamGoesOn(t *testing.T) {
 	start(t, s)
 	s.AwaitNoLag()
 
-	if got := resultPages(t, s); !slices.Equal(got, []int{1, 2, 3}) {
+	if got := s.ResultPages(); !slices.Equal(got, []int{1, 2, 3}) {
 		t.Errorf("results for the pages %v", got)
 	}
-	letters := events[*schemas.DeadLetter](t, s, s.Config.Topics.DeadLetters)
+	letters := kafkatest.Events[*schemas.DeadLetter](s, s.Config.Topics.DeadLetters)
 	slices.SortFunc(letters, func(a, b *schemas.DeadLetter) int { return int(a.SourceOffset - b.SourceOffset) })
 	if len(letters) != len(bad) {
 		t.Fatalf("%d dead letters, want %d", len(letters), len(bad))
@@ -140,12 +141,12 @@ func TestOutputThatIsTooLargeNeverBlocksThePartition(t *testing.T) {
 			start(t, s)
 			s.AwaitNoLag()
 
-			letters := events[*schemas.DeadLetter](t, s, topics.DeadLetters)
+			letters := kafkatest.Events[*schemas.DeadLetter](s, topics.DeadLetters)
 			if len(letters) != 1 || letters[0].Reason != "output_too_large" || !strings.Contains(letters[0].Message, c.message) ||
 				len(letters[0].Value) < 5000 || !bytes.HasPrefix(large.Value, letters[0].Value) || letters[0].ValueBytes != int64(len(large.Value)) {
 				t.Fatalf("got %.200v", letters)
 			}
-			if pages, snippets := resultPages(t, s), s.Records(topics.Snippets); !slices.Equal(pages, []int{2}) || len(snippets) != 1 {
+			if pages, snippets := s.ResultPages(), s.Records(topics.Snippets); !slices.Equal(pages, []int{2}) || len(snippets) != 1 {
 				t.Errorf("results for the pages %v, and %d snippets", pages, len(snippets))
 			}
 		})

@@ -10,7 +10,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"regstream/internal/catalog"
 	"regstream/internal/fixture"
 	"regstream/internal/kafkatest"
 	"regstream/pipeline"
@@ -48,19 +47,6 @@ func (h *history) problem(format string, args ...any) {
 	h.problems = append(h.problems, fmt.Sprintf(format, args...))
 }
 
-func (h *history) read(topic string) []schemas.Event {
-	writers, err := catalog.New(h.space.Config, h.space.Log)
-	fixture.Must(h.t, err)
-	decoder := schemas.Decoder{Lookup: writers.Lookup}
-	var events []schemas.Event
-	for _, record := range h.space.Records(topic) {
-		event, err := decoder.Decode(h.t.Context(), record.Value)
-		fixture.Must(h.t, err)
-		events = append(events, event)
-	}
-	return events
-}
-
 // firstCopies lists each document's events in order, without duplicates. A duplicate must equal the first copy.
 func (h *history) firstCopies(events []schemas.Event) (byDocument map[string][]string, distinct int) {
 	byDocument, first := map[string][]string{}, map[string]string{}
@@ -85,7 +71,7 @@ func (h *history) firstCopies(events []schemas.Event) (byDocument map[string][]s
 }
 
 func (h *history) compare(topic string, clean []schemas.Event) {
-	events := h.read(topic)
+	events := kafkatest.Events[schemas.Event](h.space, topic)
 	got, distinct := h.firstCopies(events)
 	want, _ := h.firstCopies(clean)
 	h.t.Logf("%s: %d events, and %d duplicates", topic, distinct, len(events)-distinct)
@@ -96,7 +82,7 @@ func (h *history) compare(topic string, clean []schemas.Event) {
 
 func (h *history) deadLetters(load workload) {
 	got, want := map[string]bool{}, map[string]bool{}
-	for _, event := range h.read(h.space.Config.Topics.DeadLetters) {
+	for _, event := range kafkatest.Events[schemas.Event](h.space, h.space.Config.Topics.DeadLetters) {
 		letter := event.(*schemas.DeadLetter)
 		got[fmt.Sprint(letter.SourcePartition, letter.SourceOffset, letter.Reason, string(letter.Value))] = true
 	}

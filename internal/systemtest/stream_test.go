@@ -31,18 +31,6 @@ func pageRecord(t *testing.T, id string, number int, text string) *kgo.Record {
 	return &kgo.Record{Key: []byte(id), Value: value}
 }
 
-// resultPages lists the page number of each result.
-func resultPages(t *testing.T, s *kafkatest.Space) []int {
-	t.Helper()
-	var numbers []int
-	for _, r := range s.Records(s.Config.Topics.PageResults) {
-		var result schemas.PageResult
-		fixture.Must(t, new(schemas.Decoder).DecodeInto(t.Context(), r.Value, &result))
-		numbers = append(numbers, result.PageNumber)
-	}
-	return numbers
-}
-
 func TestKafkaGivesExactlyWhatExtractGives(t *testing.T) {
 	want, _ := newShell(t, nil).run(0, "extract", *streamPages)
 	if want == "" {
@@ -83,12 +71,12 @@ func TestSIGTERMDrainsSoThatNothingIsRepeated(t *testing.T) {
 	first := sh.start("run", "--log-level=debug", "--workers=1", "--limits-in-flight-bytes=32KiB")
 	first.awaitLog(t, "page emitted")
 	first.stop(t)
-	if done, committed := len(resultPages(t, s)), s.Committed(0); int64(done) != committed || done == len(want) {
+	if done, committed := len(s.ResultPages()), s.Committed(0); int64(done) != committed || done == len(want) {
 		t.Errorf("stopped with %d results and %d committed", done, committed)
 	}
 	sh.start("run")
 	s.AwaitNoLag()
-	if got := resultPages(t, s); !slices.Equal(got, want) {
+	if got := s.ResultPages(); !slices.Equal(got, want) {
 		t.Errorf("results for the pages %v", got)
 	}
 }
@@ -110,7 +98,7 @@ func TestAHugePageThenNineTinyOnesSurviveKill9(t *testing.T) {
 	first.signal(syscall.SIGKILL)
 	sh.start("run")
 	s.AwaitNoLag()
-	if got := resultPages(t, s); len(got) < 10 || !slices.Equal(got[len(got)-10:], []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}) {
+	if got := s.ResultPages(); len(got) < 10 || !slices.Equal(got[len(got)-10:], []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}) {
 		t.Errorf("results for the pages %v", got)
 	}
 }
@@ -149,7 +137,7 @@ func TestRedriveRepublishesWhatARaisedLimitNowAllows(t *testing.T) {
 			t.Errorf("partition %d ends with %s", partition, value)
 		}
 	}
-	if got := resultPages(t, s); len(got) != 4 {
+	if got := s.ResultPages(); len(got) != 4 {
 		t.Errorf("results for the pages %v", got)
 	}
 }

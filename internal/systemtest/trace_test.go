@@ -186,7 +186,7 @@ func TestADeadCollectorHoldsNoPageUp(t *testing.T) {
 	service := sh.start("run")
 	s.AwaitNoLag()
 	service.stop(t)
-	if got := resultPages(t, s); len(got) != 50 {
+	if got := s.ResultPages(); len(got) != 50 {
 		t.Errorf("%d results", len(got))
 	}
 }
