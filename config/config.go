@@ -34,6 +34,10 @@ type Config struct {
 	MinSnippetLength int    `key:"min_snippet_length" help:"the fewest tokens in a snippet (-1: the model's own)"`
 	ONNXRuntime      string `key:"onnxruntime" help:"the path of libonnxruntime.so (default: beside the binary)"`
 
+	Files  Files  `key:"files"`
+	Fetch  Fetch  `key:"fetch"`
+	Ingest Ingest `key:"ingest"`
+
 	Limits Limits `key:"limits"`
 	Log    Log    `key:"log"`
 }
@@ -83,6 +87,30 @@ type Batch struct {
 	Wait   time.Duration `key:"wait" help:"how long a window waits for its batch to fill (0: no wait on a CPU, 5ms on a GPU)"`
 }
 
+// Files says how documents are read, and what one may cost.
+type Files struct {
+	MaxBytes    Bytes         `key:"max_bytes" help:"the largest document, and the most that it may unpack to"`
+	MaxPages    int           `key:"max_pages" help:"the most pages in a document"`
+	PageTimeout time.Duration `key:"page_timeout" help:"how long one page of a PDF may take to read, and again to OCR"`
+	Tesseract   string        `key:"tesseract" help:"the OCR program for scanned pages, or off"`
+}
+
+// Fetch says how documents and feeds are downloaded.
+type Fetch struct {
+	UserAgent string        `key:"user_agent" help:"the User-Agent header; some regulators want a contact address in it"`
+	Interval  time.Duration `key:"interval" help:"the least time between two requests to one host"`
+	Timeout   time.Duration `key:"timeout" help:"how long one download may take"`
+	Allow     []string      `key:"allow" help:"private or loopback hosts, addresses or CIDR ranges that may be fetched"`
+}
+
+// Ingest is the HTTP server for publishers.
+type Ingest struct {
+	Listen    string `key:"listen" help:"the address of the ingest server; off loopback it needs a token"`
+	Token     Secret `key:"token" help:"the bearer token that publishers must send"`
+	TokenFile string `key:"token_file" help:"a file that holds ingest.token"`
+	Requests  int    `key:"requests" help:"uploads handled at once; one more is answered with 429"`
+}
+
 // Limits bound what one page, and all pages together, may cost.
 type Limits struct {
 	PageBytes     Bytes         `key:"page_bytes" help:"the longest page text, in UTF-8"`
@@ -93,7 +121,7 @@ type Limits struct {
 // Log shapes what goes to standard error.
 type Log struct {
 	Level  string `key:"level" help:"the least severe level logged" oneof:"debug info warn error"`
-	Format string `key:"format" help:"auto is JSON for run when standard error is no terminal, and text otherwise" oneof:"auto text json"`
+	Format string `key:"format" help:"auto is JSON for run, feed and ingest when standard error is no terminal, and text otherwise" oneof:"auto text json"`
 }
 
 // Default returns the settings for a broker on this machine and the embedded model.
@@ -123,6 +151,9 @@ func Default() Config {
 		Overlap:          -1,
 		IgnoreOThreshold: -1,
 		MinSnippetLength: -1,
+		Files:            Files{MaxBytes: 200 * MiB, MaxPages: 10000, PageTimeout: time.Minute, Tesseract: "tesseract"},
+		Fetch:            Fetch{UserAgent: "regstream", Interval: time.Second, Timeout: 5 * time.Minute},
+		Ingest:           Ingest{Listen: "127.0.0.1:8480", Requests: 4},
 		Limits:           Limits{PageBytes: 256 * KiB, StageTimeout: time.Minute},
 		Log:              Log{Level: "info", Format: "auto"},
 	}

@@ -53,6 +53,7 @@ func Load(from Sources) (Config, error) {
 	return c, errors.Join(
 		readSecret(&c.SASL.Password, c.SASL.PasswordFile, "sasl.password_file"),
 		readSecret(&c.Registry.Password, c.Registry.PasswordFile, "registry.password_file"),
+		readSecret(&c.Ingest.Token, c.Ingest.TokenFile, "ingest.token_file"),
 		c.Validate(),
 	)
 }

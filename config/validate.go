@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -64,6 +65,16 @@ func (c *Config) Validate() error {
 	require(c.Limits.StageTimeout > 0, "limits.stage_timeout must be positive")
 	require(c.Limits.PageBytes > 0, "limits.page_bytes must be positive")
 	require(c.Limits.InFlightBytes >= 0, "limits.in_flight_bytes must not be negative")
+
+	require(c.Files.MaxBytes > 0 && c.Files.MaxPages > 0 && c.Files.PageTimeout > 0, "files.max_bytes, files.max_pages and files.page_timeout must be positive")
+	require(c.Fetch.Interval >= 0, "fetch.interval must not be negative")
+	require(c.Fetch.Timeout > 0, "fetch.timeout must be positive")
+	for _, entry := range c.Fetch.Allow {
+		_, err := netip.ParsePrefix(entry)
+		require(err == nil || !strings.Contains(entry, "/"), "fetch.allow: %q is not a host, an address or a CIDR range", entry)
+	}
+	require(isAddress(c.Ingest.Listen), "ingest.listen: %q is not host:port", c.Ingest.Listen)
+	require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
 
 	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")
 	require(c.Batch.Tokens >= 0, "batch.tokens must not be negative")

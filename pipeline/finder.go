@@ -46,7 +46,7 @@ func (f finder) result(input Input, tokens *inference.Page) (*schemas.PageResult
 	for i := range result.Snippets {
 		s := &result.Snippets[i]
 		id := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %s", digest, s.Start, s.End, f.model))
-		s.ID = hex.EncodeToString(id[:16])
+		s.ID, s.Boxes = hex.EncodeToString(id[:16]), snippet.Boxes(input.Page.Blocks, s.Start, s.End)
 	}
 	return result, nil
 }

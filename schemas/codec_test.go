@@ -27,11 +27,14 @@ func full() []schemas.Event {
 	page := schemas.Page{
 		DocumentID: "notice", PageNumber: 2, Text: "𝟙 must\x00pay", Metadata: metadata, PageCount: 9, PublicationID: "p1",
 		ObservedAt: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC), TextSource: "ocr", Width: 595.3, Height: 841.9,
-		Blocks: []schemas.Block{{Start: 0, End: 10, BBox: []float64{1, 2.5, 3, 4}, Anchor: "a1"}},
+		Blocks: []schemas.Block{{
+			Start: 0, End: 10, BBox: []float64{1, 2.5, 3, 4}, Anchor: "a1", Tag: "li", Style: "norm", Font: "Arial", FontSize: 9.5, Bold: true, Italic: true,
+			Lines: []schemas.Line{{Start: 0, End: 6, BBox: []float64{1, 2.5, 3, 3}}},
+		}},
 	}
 	finding := schemas.Finding{
 		ID: "id", Start: 2, End: 10, Confidence: 0.9, Kind: "obligation", Label: "aml-cdd-timing", Theme: "aml", Topic: "cdd",
-		Subtopic: "timing", LabelConfidence: 0.5, Continued: true, Continues: true,
+		Subtopic: "timing", LabelConfidence: 0.5, Continued: true, Continues: true, Boxes: [][]float64{{1, 2.5, 3, 4}},
 	}
 	return []schemas.Event{
 		&page,

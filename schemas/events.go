@@ -50,26 +50,41 @@ type Page struct {
 
 // Block is a paragraph or other unit of a page's layout.
 type Block struct {
-	Start  int       `avro:"start"`
-	End    int       `avro:"end"`
-	BBox   []float64 `avro:"bbox"`
-	Anchor string    `avro:"anchor"`
+	Start    int       `avro:"start"`
+	End      int       `avro:"end"`
+	BBox     []float64 `avro:"bbox"`
+	Anchor   string    `avro:"anchor"`
+	Tag      string    `avro:"tag"`
+	Style    string    `avro:"style"`
+	Font     string    `avro:"font"`
+	FontSize float64   `avro:"font_size"`
+	Bold     bool      `avro:"bold"`
+	Italic   bool      `avro:"italic"`
+	Lines    []Line    `avro:"lines"`
+}
+
+// Line is a printed line of a block.
+type Line struct {
+	Start int       `avro:"start"`
+	End   int       `avro:"end"`
+	BBox  []float64 `avro:"bbox"`
 }
 
 // Finding is what the model says of a snippet: where it is, and what it is about.
 type Finding struct {
-	ID              string  `avro:"id"`
-	Start           int     `avro:"start"`
-	End             int     `avro:"end"`
-	Confidence      float64 `avro:"confidence"`
-	Kind            string  `avro:"kind"`
-	Label           string  `avro:"label"`
-	Theme           string  `avro:"theme"`
-	Topic           string  `avro:"topic"`
-	Subtopic        string  `avro:"subtopic"`
-	LabelConfidence float64 `avro:"label_confidence"`
-	Continued       bool    `avro:"continued"`
-	Continues       bool    `avro:"continues"`
+	ID              string      `avro:"id"`
+	Start           int         `avro:"start"`
+	End             int         `avro:"end"`
+	Confidence      float64     `avro:"confidence"`
+	Kind            string      `avro:"kind"`
+	Label           string      `avro:"label"`
+	Theme           string      `avro:"theme"`
+	Topic           string      `avro:"topic"`
+	Subtopic        string      `avro:"subtopic"`
+	LabelConfidence float64     `avro:"label_confidence"`
+	Continued       bool        `avro:"continued"`
+	Continues       bool        `avro:"continues"`
+	Boxes           [][]float64 `avro:"boxes"`
 }
 
 // Snippet is a provision, or the part of one that lies on a page.

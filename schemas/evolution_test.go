@@ -4,8 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
+	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -56,10 +60,27 @@ func TestEverySchemaIsFullyCompatibleWithAllItsEarlierVersions(t *testing.T) {
 				t.Errorf("%s against %s: %v", event.Schema().Name(), version, err)
 			}
 		}
-		if !recorded {
-			t.Errorf("%s has changed: add it to schemas/history, with a golden event", event.Schema().Name())
+		if !recorded && *record {
+			addToHistory(t, event)
+		} else if !recorded {
+			t.Errorf("%s has changed: add it to schemas/history with `go test ./schemas -record`", event.Schema().Name())
 		}
 	}
+}
+
+var record = flag.Bool("record", false, "add each changed schema to the history, with a golden event")
+
+func addToHistory(t *testing.T, event schemas.Event) {
+	t.Helper()
+	name := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(reflect.TypeOf(event).Elem().Name(), "_$0"))
+	earlier, err := filepath.Glob("history/" + name + ".*")
+	fixture.Must(t, err)
+	version := fmt.Sprintf("%s.%d", name, len(earlier)+1)
+	text, err := json.Marshal(event)
+	golden := fixture.Path("testdata", "golden", "events", version)
+	fixture.Must(t, errors.Join(err,
+		os.WriteFile("history/"+version+".avsc", []byte(event.Schema().Text()), 0o644),
+		os.WriteFile(golden+".bin", encode(t, event), 0o644), os.WriteFile(golden+".json", append(text, '\n'), 0o644)))
 }
 
 func TestEveryFieldIsDocumentedAndCanGrow(t *testing.T) {

@@ -37,6 +37,11 @@ func (p *Page) Validate(maxTextBytes int) error {
 		if n := len(block.BBox); n != 0 && n != 4 {
 			return recordErrorf(ReasonInvalidPage, "blocks[%d].bbox has %d numbers, not left, top, right and bottom", i, n)
 		}
+		for j, line := range block.Lines {
+			if line.Start < block.Start || line.End < line.Start || line.End > block.End || len(line.BBox) != 4 {
+				return recordErrorf(ReasonInvalidPage, "blocks[%d].lines[%d] must lie within its block's span, and have a bbox of 4 numbers", i, j)
+			}
+		}
 	}
 	return nil
 }

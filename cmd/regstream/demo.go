@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,20 +18,24 @@ func demoCommand() *cobra.Command {
 		Short: "Send a sample, or your files, through the real service on an embedded broker",
 		Long:  "Starts a broker and the service in this process, publishes pages over TCP, and shows the snippets\nand each stage's time. With no file, it uses a fictional regulation.\n\n" + filesHelp,
 		Example: `  regstream demo
-  regstream demo notice.txt pages.jsonl.gz`,
+  regstream demo notice.pdf pages.jsonl.gz`,
 	}
+	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
+		if len(in.args) == 0 {
+			in.cmd.SetIn(strings.NewReader(demo.Sample))
+			in.args, reader.ID = []string{"-"}, cmp.Or(reader.ID, demo.SampleID)
+		}
+		items, err := in.files(ctx, reader)
+		if err != nil {
+			return err
+		}
 		return in.withModel(func(model *inference.Model) error {
-			job := demo.Job{Config: in.config, Model: model, Log: in.log, Out: cmd.OutOrStdout(), Refuse: in.refuse}
+			job := demo.Job{Config: in.config, Model: model, Log: in.log, Items: items, Out: cmd.OutOrStdout(), Refuse: in.refuse}
 			if in.config.Log.Level == "info" { // topics and partitions are not what the demo is about
 				job.Log = telemetry.NewLogger(cmd.ErrOrStderr(), "warn", in.config.Log.Format == "json")
 			}
-			if len(in.args) == 0 {
-				job.Items = demo.Sample(ctx)
-			} else {
-				job.Items = in.files(ctx)
-			}
 			return job.Run(ctx)
 		})
-	}, modelKeys)
+	}, modelKeys, fileKeys, fetchKeys)
 }

@@ -18,9 +18,9 @@ func extractCommand() *cobra.Command {
 		Use:   "extract FILE...",
 		Short: "Print the snippets in files as JSON Lines, with no Kafka",
 		Long:  "Runs the service's pipeline from files to standard output, and gives the same events.\n\n" + filesHelp,
-		Example: `  regstream extract notice.txt | jq -r 'select(.kind == "obligation") | .text'
+		Example: `  regstream extract notice.pdf | jq -r 'select(.kind == "obligation") | .text'
   regstream extract --emit page-results pages.jsonl.gz
-  pdftotext notice.pdf - | regstream extract -`,
+  regstream extract --emit pages rulebook.docx | jq -r .text`,
 		Args: needFiles,
 		PreRunE: func(*cobra.Command, []string) error {
 			if !slices.Contains([]string{"snippets", "page-results", "pages"}, emit) {
@@ -30,8 +30,13 @@ func extractCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&emit, "emit", "snippets", "what to print: snippets, page-results, pages")
+	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
-		job := extract.Job{Items: in.files(ctx), Out: cmd.OutOrStdout(), Refuse: in.refuse}
+		items, err := in.files(ctx, reader)
+		if err != nil {
+			return err
+		}
+		job := extract.Job{Items: items, Out: cmd.OutOrStdout(), Refuse: in.refuse}
 		if emit == "pages" {
 			return job.Pages(ctx)
 		}
@@ -42,5 +47,5 @@ func extractCommand() *cobra.Command {
 			}
 			return job.Snippets(ctx, p)
 		})
-	}, modelKeys)
+	}, modelKeys, fileKeys, fetchKeys)
 }

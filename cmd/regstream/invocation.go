@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,6 @@ import (
 
 	"regstream/config"
 	"regstream/inference"
-	"regstream/internal/source"
 	"regstream/internal/telemetry"
 )
 
@@ -28,6 +28,12 @@ type invocation struct {
 	refused int
 }
 
+// services are the commands that run until they are stopped.
+var services = []string{"run", "feed", "ingest"}
+
+// misuse is an error of usage that only the action can find.
+type misuse struct{ error }
+
 // define gives a command its settings and its action, with logs and tracing set up around that.
 func define(cmd *cobra.Command, action func(context.Context, *invocation) error, keys ...[]string) *cobra.Command {
 	load := addSettings(cmd, keys...)
@@ -36,7 +42,7 @@ func define(cmd *cobra.Command, action func(context.Context, *invocation) error,
 		if err != nil {
 			return err
 		}
-		asJSON := cfg.Log.Format == "json" || (cfg.Log.Format == "auto" && cmd.Name() == "run" && !term.IsTerminal(int(os.Stderr.Fd())))
+		asJSON := cfg.Log.Format == "json" || (cfg.Log.Format == "auto" && slices.Contains(services, cmd.Name()) && !term.IsTerminal(int(os.Stderr.Fd())))
 		in := &invocation{cmd: cmd, args: args, config: cfg, log: telemetry.NewLogger(cmd.ErrOrStderr(), cfg.Log.Level, asJSON)}
 		flush, err := telemetry.StartTracing(cmd.Context(), version, in.log)
 		if err != nil {
@@ -45,6 +51,8 @@ func define(cmd *cobra.Command, action func(context.Context, *invocation) error,
 		defer flush()
 
 		switch err = action(cmd.Context(), in); {
+		case errors.As(err, new(misuse)):
+			return err
 		case errors.Is(err, context.Canceled):
 			err = errors.New("interrupted")
 		case err == nil && in.refused > 0:
@@ -68,11 +76,6 @@ func (in *invocation) refuse(place string, err error) {
 	in.cmd.PrintErrf("regstream: %s: %v\n", place, err)
 }
 
-// files reads the arguments.
-func (in *invocation) files(ctx context.Context) <-chan source.Item {
-	return source.Reader{Stdin: in.cmd.InOrStdin(), PageBytes: int(in.config.Limits.PageBytes), Log: in.log}.Read(ctx, in.args)
-}
-
 // withModel has the model open while use runs.
 func (in *invocation) withModel(use func(*inference.Model) error) error {
 	model, err := inference.Open(in.config, in.log)
@@ -81,14 +84,3 @@ func (in *invocation) withModel(use func(*inference.Model) error) error {
 	}
 	return errors.Join(use(model), model.Close())
 }
-
-func needFiles(_ *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return errors.New("name at least one file, or - for standard input")
-	}
-	return nil
-}
-
-const filesHelp = `A .jsonl or .jsonl.gz file holds one page to a line, with document_id, page_number and text.
-Any other file is plain text, whose pages end at form feeds. A folder is read whole, and - is standard input.
-A bad file or line is reported, the rest go through, and the exit status is 1.`

@@ -27,13 +27,13 @@ func newRoot() *cobra.Command {
 		Use:   "regstream",
 		Short: "Find the provisions on regulation pages, and stream them through Kafka as Avro events",
 		Example: `  regstream demo                       # everything, in one process
-  regstream extract notice.txt         # snippets as JSON Lines, with no Kafka
+  regstream extract notice.pdf         # snippets as JSON Lines, with no Kafka
   regstream run --brokers kafka:9092   # the service`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(demoCommand(), runCommand(), publishCommand(), tailCommand(), extractCommand(), redriveCommand(), configCommand(), brokerCommand())
+	root.AddCommand(demoCommand(), runCommand(), publishCommand(), feedCommand(), ingestCommand(), tailCommand(), extractCommand(), redriveCommand(), configCommand(), brokerCommand())
 	return root
 }
 

@@ -30,5 +30,5 @@ with the same --group to share the work. On SIGTERM it finishes the pages in fli
 			context.AfterFunc(ctx, func() { in.log.Info("draining") })
 			return service.Service{Config: in.config, Model: model, Log: in.log, Meters: meters, Metrics: metrics}.Run(ctx)
 		})
-	}, allKeys)
+	}, kafkaKeys, writerKeys, serviceKeys, modelKeys)
 }

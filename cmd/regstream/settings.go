@@ -12,11 +12,13 @@ import (
 
 // The settings that each kind of command uses, by key or by section.
 var (
-	kafkaKeys  = []string{"brokers", "connect_timeout", "tls.", "sasl.", "registry.", "topics."}
-	writerKeys = []string{"compression", "max_message_bytes"}
-	fileKeys   = []string{"limits.page_bytes"}
-	modelKeys  = []string{"model", "device", "workers", "batch.", "window", "overlap", "ignore_o_threshold", "min_snippet_length", "onnxruntime", "limits."}
-	allKeys    = []string{""}
+	kafkaKeys   = []string{"brokers", "connect_timeout", "tls.", "sasl.", "registry.", "topics."}
+	writerKeys  = []string{"compression", "max_message_bytes"}
+	fileKeys    = []string{"limits.page_bytes", "files."}
+	fetchKeys   = []string{"fetch."}
+	modelKeys   = []string{"model", "device", "workers", "batch.", "window", "overlap", "ignore_o_threshold", "min_snippet_length", "onnxruntime", "limits."}
+	serviceKeys = []string{"group", "session_timeout", "drain_timeout", "http", "stall_timeout"}
+	allKeys     = []string{""}
 )
 
 // addSettings gives a command --config and a flag for each of the settings, and returns the function that loads them.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"strings"
 	"time"
 
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
@@ -24,14 +23,13 @@ import (
 	"regstream/schemas"
 )
 
-//go:embed fictional-notice.txt
-var sample string
-
 // Sample is a short, fictional regulation of two pages.
-func Sample(ctx context.Context) <-chan source.Item {
-	reader := source.Reader{Stdin: strings.NewReader(sample), StdinName: "fictional-notice", PageBytes: len(sample)}
-	return reader.Read(ctx, []string{"-"})
-}
+//
+//go:embed fictional-notice.txt
+var Sample string
+
+// SampleID is its document id.
+const SampleID = "fictional-notice"
 
 // Job is one run of the command. Of Config it uses the settings of the model and the limits.
 type Job struct {

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"io"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"regstream/internal/source"
 	"regstream/pipeline"
 )
@@ -46,7 +48,9 @@ func (j Job) run(ctx context.Context, p pipeline.Pipeline, show func(*json.Encod
 	buffered := bufio.NewWriter(j.Out)
 	encoder := newEncoder(buffered)
 	from := func(ctx context.Context, submit pipeline.Submit) error {
-		return j.each(ctx, func(item source.Item) error { return submit(ctx, pipeline.Input{Page: item.Page}) })
+		return j.each(ctx, func(item source.Item) error {
+			return submit(trace.ContextWithSpanContext(ctx, item.Trace), pipeline.Input{Page: item.Page})
+		})
 	}
 	err := p.Run(ctx, from, func(_ context.Context, outputs []*pipeline.Output) error {
 		for _, out := range outputs {

@@ -1,25 +1,26 @@
-// Package source reads users' files as pages: JSON Lines, or plain text, either of them gzipped.
+// Package source reads what publishers have as pages: JSON Lines as they are, and documents through the reader for
+// their format, each of which has a package below this one.
 package source
 
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"log/slog"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
+	"os"
+	"reflect"
+	"time"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/trace"
 
+	"regstream/config"
+	"regstream/internal/fetch"
+	"regstream/internal/tracing"
 	"regstream/schemas"
 )
 
@@ -28,47 +29,83 @@ type Item struct {
 	Place string // the file, with the line or page
 	Page  *schemas.Page
 	Err   error
-	// Extracted is set if we made the page from a document. A page from JSON Lines is to be taken as it is.
+	// Extracted is set if we made the page from a document, and Trace is then the span of reading that. A page from
+	// JSON Lines is to be taken as it is.
 	Extracted bool
+	Trace     trace.SpanContext
 }
 
-// Reader reads files, folders and, for "-", Stdin.
+// Reader reads files, folders, URLs and, for "-", Stdin.
 type Reader struct {
-	Stdin     io.Reader
-	StdinName string // the document id of plain text on Stdin; by default it is made from the text
-	PageBytes int
-	Log       *slog.Logger // for warnings, if not nil
+	Config config.Config
+	Log    *slog.Logger
+	Stdin  io.Reader
+	// ID and Metadata are for documents, and replace what they would be given.
+	ID       string
+	Metadata schemas.Metadata
+	// NeedsOwner refuses a document that has neither an ID nor a publisher.
+	NeedsOwner bool
 }
+
+// ErrNoOwner is the refusal of NeedsOwner.
+var ErrNoOwner = errors.New("a document needs --publisher or --id, so that it can't pass for a version of another regulator's")
 
 // Read sends the items of each path in turn, and closes the channel after the last or when ctx ends. A bad file or
 // line doesn't stop the rest. Don't wait for the close after ctx has ended: a read of Stdin can't be interrupted.
-func (r Reader) Read(ctx context.Context, paths []string) <-chan Item {
+//
+// It fails, before anything is read, if the paths don't go with ID or NeedsOwner.
+func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
+	inputs := list(paths, r.Log)
+	if r.ID != "" && len(inputs) > 1 {
+		return nil, fmt.Errorf("--id names one document, but there are %d: use --publisher", len(inputs))
+	}
+	for _, in := range inputs {
+		if r.lacksOwner() && in.err == nil && (in.url != nil || isDocumentFile(in.path)) {
+			return nil, fmt.Errorf("%s: %w", in.path, ErrNoOwner)
+		}
+	}
 	items := make(chan Item, 64)
 	go func() {
 		defer close(items)
-		w := walk{Reader: r, ctx: ctx, items: items, owners: map[string]string{}}
-		for _, path := range paths {
-			w.path(path)
+		w := &walk{Reader: r, ctx: ctx, items: items, inputs: len(inputs), reported: time.Now()}
+		w.client = fetch.New(r.Config, typedAddresses(inputs)...)
+		defer w.client.Close()
+		for i, in := range inputs {
+			if w.done = i; ctx.Err() == nil {
+				w.report(in.path, w.input(in))
+			}
 		}
 	}()
-	return items
+	return items, nil
+}
+
+func (r Reader) lacksOwner() bool { return r.NeedsOwner && r.ID == "" && r.Metadata.Publisher == "" }
+
+// isDocumentFile is false for what can't be looked at without using it up.
+func isDocumentFile(path string) bool {
+	if path == stdin || isSpecial(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	in, name, err := unzipped(file, path)
+	return err == nil && asJSONLines(in, name) == nil
 }
 
 // walk is the state of one call of Read.
 type walk struct {
 	Reader
-	ctx    context.Context
-	items  chan<- Item
-	owners map[string]string // the file that each document id was made from
+	ctx          context.Context
+	items        chan<- Item
+	client       *fetch.Client
+	done, inputs int
+	reported     time.Time
 }
 
-// send validates and sends an item, and reports whether to go on.
-func (w walk) send(item Item) bool {
-	if item.Err == nil {
-		if item.Err = item.Page.Validate(w.PageBytes); item.Err != nil {
-			item.Page = nil
-		}
-	}
+func (w *walk) send(item Item) (goOn bool) {
 	select {
 	case w.items <- item:
 		return w.ctx.Err() == nil
@@ -77,51 +114,104 @@ func (w walk) send(item Item) bool {
 	}
 }
 
-func (w walk) report(place string, err error) {
-	if path, ok := errors.AsType[*fs.PathError](err); ok {
+func (w *walk) report(place string, err error) {
+	if path, ok := errors.AsType[*fs.PathError](err); ok && path == err { //nolint:errorlint // a wrapped one is of another file
 		err = path.Err
 	}
-	if err != nil {
+	if err != nil && w.ctx.Err() == nil {
 		w.send(Item{Place: place, Err: err})
 	}
 }
 
-func (w walk) warn(place, message string) {
-	if w.Log != nil {
-		w.Log.Warn(message, "file", place)
+func (w *walk) progress(place string, page, of int) {
+	const every = 5 * time.Second
+	if time.Since(w.reported) >= every {
+		w.reported = time.Now()
+		w.Log.Info("reading", "file", place, "page", fmt.Sprintf("%d/%d", page, of), "files", fmt.Sprintf("%d/%d", w.done+1, w.inputs))
 	}
 }
 
-// startsAsJSON also matches pages under a stray first line, which must be reported and not taken for prose.
-var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"|\n\{.*"document_id"`)
-
-// stream reads one file. name is what its document id is made from.
-func (w walk) stream(path, name string, raw io.Reader) error {
-	in := bufio.NewReader(raw)
-	if bytes.HasPrefix(peek(in), []byte("\x1f\x8b")) {
-		unzipped, err := gzip.NewReader(in)
+func (w *walk) input(in input) (err error) {
+	switch {
+	case in.err != nil:
+		return in.err
+	case in.path == stdin:
+		return w.stream(w.ctx, in, w.Stdin, File{})
+	case in.url != nil:
+		ctx, span := otel.Tracer(tracerName).Start(w.ctx, "fetch")
+		defer func() { tracing.End(span, err) }()
+		got, err := w.client.Get(ctx, in.url.String(), fetch.Validators{})
 		if err != nil {
-			return fmt.Errorf("damaged gzip: %w", err)
+			return err
 		}
-		in, name = bufio.NewReader(unzipped), strings.TrimSuffix(name, ".gz")
+		return w.stream(ctx, in, bytes.NewReader(got.Body), File{Name: got.URL.Path, ContentType: got.ContentType})
 	}
-	start := peek(in)
-	if bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff")) {
-		in = bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	} else if bytes.HasPrefix(start, []byte("\ufeff")) {
-		_, _ = in.Discard(len("\ufeff")) // it is in the buffer
+	file, err := os.Open(in.path)
+	if err != nil {
+		return err
 	}
-	if slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(name))) || startsAsJSON.Match(peek(in)) {
-		return w.jsonLines(path, in)
-	}
-	return w.text(path, name, in)
+	defer file.Close()
+	return w.stream(w.ctx, in, file, File{Name: in.path})
 }
 
-// peek returns the start of the input, without waiting for more than a few bytes of a pipe.
-func peek(in *bufio.Reader) []byte {
-	start, err := in.Peek(3)
-	if err == nil {
-		start, _ = in.Peek(in.Buffered())
+// stream reads one input, as JSON Lines or else as a document.
+func (w *walk) stream(ctx context.Context, in input, raw io.Reader, file File) (err error) {
+	var buffered *bufio.Reader
+	if buffered, file.Name, err = unzipped(raw, file.Name); err != nil {
+		return err
 	}
-	return start
+	if lines := asJSONLines(buffered, file.Name); lines != nil {
+		if w.ID != "" || !reflect.ValueOf(w.Metadata).IsZero() {
+			w.Log.Warn("pages in JSON Lines are taken as they are, so --id and the metadata flags don't apply", "file", in.path)
+		}
+		count, err := EachLine(lines, func(number int, line []byte, err error) bool {
+			item := Item{Place: fmt.Sprintf("%s:%d", in.path, number), Err: err}
+			if err == nil {
+				item.Page, item.Err = JSONPage(line, w.Config)
+			}
+			return w.send(item)
+		})
+		if count == 0 && err == nil {
+			w.Log.Warn("the file has no pages", "file", in.path)
+		}
+		return err
+	}
+	if w.lacksOwner() {
+		return ErrNoOwner
+	}
+	if in.size > int64(w.Config.Files.MaxBytes) {
+		return tooLarge(w.Config, "is")
+	}
+	if file.Data, err = readAll(buffered, in.size, w.Config); err != nil {
+		return err
+	}
+	return w.document(ctx, in, file)
+}
+
+func (w *walk) document(ctx context.Context, in input, file File) error {
+	file.Progress = func(page, of int) { w.progress(in.path, page, of) }
+	document, err := Parse(ctx, file, w.Config)
+	if err != nil {
+		return err
+	}
+	for _, warning := range document.Warnings {
+		w.Log.Warn(warning, "file", in.path)
+	}
+	id, metadata := w.ID, w.Metadata
+	if id == "" && in.name == "" { // so that two piped documents never pass for versions of one
+		id = ID(metadata.Publisher, "stdin-"+document.Digest[:12])
+	} else if id == "" {
+		id = ID(metadata.Publisher, in.name)
+	}
+	if in.url != nil && metadata.URL == "" {
+		metadata.URL = fetch.Public(in.url)
+	}
+	pages, err := document.Pages(id, metadata)
+	for i, page := range pages {
+		if !w.send(Item{Place: fmt.Sprintf("%s: page %d", in.path, i+1), Page: page, Extracted: true, Trace: document.Trace}) {
+			break
+		}
+		w.progress(in.path, i+1, len(pages))
+	}
+	return err
 }

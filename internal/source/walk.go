@@ -3,39 +3,79 @@ package source
 import (
 	"errors"
 	"io/fs"
+	"log/slog"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"regstream/internal/fetch"
 )
 
-// path reads one argument.
-func (w walk) path(path string) {
-	if path == "-" {
-		w.report("stdin", w.stream("stdin", w.StdinName, w.Stdin))
-		return
-	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		w.report(path, w.file(path, relative(path)))
-		return
-	}
-	files := 0
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(path, name)
-		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case err != nil || hidden || entry.IsDir():
-		case isSpecial(full):
-			w.warn(full, "skipped: it is a linked folder, a pipe or a device")
+const stdin = "-"
+
+// input is one file to read.
+type input struct {
+	path string
+	url  *url.URL
+	size int64
+	name string // what its document id is made from
+	err  error
+}
+
+// list opens out the folders, and names each input.
+func list(paths []string, log *slog.Logger) []input {
+	var inputs []input
+	for _, path := range paths {
+		switch info, err := os.Stat(path); {
+		case path == stdin:
+			inputs = append(inputs, input{path: path})
+		case err != nil && strings.Contains(path, "://"):
+			address, err := fetch.ParseURL(path)
+			if err == nil {
+				inputs = append(inputs, input{path: fetch.Public(address), url: address, name: URLName(address)})
+			} else {
+				inputs = append(inputs, input{path: path, err: err})
+			}
+		case err != nil:
+			inputs = append(inputs, input{path: path, err: err})
+		case info.IsDir():
+			inputs = append(inputs, listFolder(path, log)...)
 		default:
-			files, err = files+1, w.file(full, name)
+			inputs = append(inputs, input{path: path, size: info.Size(), name: relative(path)})
 		}
-		w.report(full, err)
-		return w.ctx.Err()
-	})
-	if err == nil && files == 0 {
-		w.report(path, errors.New("the folder has no files"))
 	}
+	nameApart(inputs)
+	return inputs
+}
+
+func listFolder(folder string, log *slog.Logger) (inputs []input) {
+	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(folder, path)
+		// Word keeps a file named "~$..." beside one that is open.
+		switch base := filepath.Base(name); {
+		case name != "." && (strings.HasPrefix(base, ".") || strings.HasPrefix(base, "~$") || base == "Thumbs.db" || base == "desktop.ini"):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case err != nil:
+			inputs = append(inputs, input{path: path, err: err})
+		case entry.IsDir():
+		case isSpecial(path):
+			log.Warn("skipped: it is a linked folder, a pipe or a device", "file", path)
+		default:
+			in := input{path: path, name: name}
+			if info, err := os.Stat(path); err == nil {
+				in.size = info.Size()
+			}
+			inputs = append(inputs, in)
+		}
+		return nil
+	})
+	if len(inputs) == 0 {
+		return []input{{path: folder, err: errors.New("the folder has no files")}}
+	}
+	return inputs
 }
 
 func isSpecial(path string) bool {
@@ -53,16 +93,12 @@ func relative(path string) string {
 	return filepath.Base(path)
 }
 
-func (w walk) file(path, name string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+// typedAddresses lists the servers that the user named by address or as localhost, which can only be meant.
+func typedAddresses(inputs []input) (addresses []string) {
+	for _, in := range inputs {
+		if in.url != nil && fetch.IsLiteral(in.url.Hostname()) {
+			addresses = append(addresses, fetch.Address(in.url))
+		}
 	}
-	return errors.Join(w.stream(path, name, file), file.Close())
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return a == b || (errA == nil && errB == nil && os.SameFile(first, second))
+	return addresses
 }

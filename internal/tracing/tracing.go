@@ -4,6 +4,7 @@ package tracing
 
 import (
 	"context"
+	"net/http"
 	"strconv"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -26,6 +27,11 @@ func Extract(ctx context.Context, headers []schemas.Header) context.Context {
 		carrier[header.Key] = string(header.Value)
 	}
 	return propagator.Extract(ctx, carrier)
+}
+
+// ExtractHTTP continues the trace of a request, if it has one.
+func ExtractHTTP(ctx context.Context, header http.Header) context.Context {
+	return propagator.Extract(ctx, propagation.HeaderCarrier(header))
 }
 
 // Headers returns the headers that carry ctx's trace.
@@ -69,13 +75,18 @@ func StartSend(ctx context.Context, tracer trace.Tracer, operation, topic, key s
 	return tracer.Start(ctx, operation+" "+topic, trace.WithSpanKind(trace.SpanKindProducer), trace.WithAttributes(attributes...))
 }
 
+// End ends a span, as failed if there is an error.
+func End(span trace.Span, err error) {
+	if err != nil {
+		span.SetAttributes(semconv.ErrorTypeOther)
+		span.SetStatus(codes.Error, err.Error())
+	}
+	span.End()
+}
+
 // EndSends ends the spans of one write.
 func EndSends(spans []trace.Span, err error) {
 	for _, span := range spans {
-		if err != nil {
-			span.SetAttributes(semconv.ErrorTypeOther)
-			span.SetStatus(codes.Error, err.Error())
-		}
-		span.End()
+		End(span, err)
 	}
 }

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"regstream/internal/feed"
+	"regstream/internal/httpserve"
+	"regstream/internal/publish"
+	"regstream/internal/telemetry"
+)
+
+func feedCommand() *cobra.Command {
+	var job feed.Job
+	var state string
+	cmd := &cobra.Command{
+		Use:   "feed FEEDS.yaml",
+		Short: "Poll RSS and Atom feeds and URLs, and publish what is new or changed",
+		Long: `Follows each feed in the file until it is stopped. docs/feeds.md describes the file. The shortest is:
+
+  feeds:
+    - name: notices
+      url: https://regulator.example/notices.rss
+      publisher: MAV`,
+		Example: `  regstream feed feeds.yaml
+  regstream feed --once --fetch-user-agent "Acme compliance@acme.example" feeds.yaml`,
+		Args: cobra.ExactArgs(1),
+	}
+	cmd.Flags().BoolVar(&job.Once, "once", false, "poll each feed once, and exit")
+	cmd.Flags().StringVar(&state, "state", "", "the `file` of what has been seen (default: FEEDS.state, beside the feeds file)")
+	return define(cmd, func(ctx context.Context, in *invocation) (err error) {
+		if job.Feeds, err = feed.Load(in.args[0]); err != nil {
+			return misuse{err}
+		}
+		if job.State, err = feed.OpenState(cmp.Or(state, strings.TrimSuffix(in.args[0], filepath.Ext(in.args[0]))+".state")); err != nil {
+			return err
+		}
+		defer job.State.Close()
+		meters, metrics, err := telemetry.NewMetrics()
+		if err != nil {
+			return err
+		}
+		if !job.Once {
+			mux := http.NewServeMux()
+			mux.Handle("GET /metrics", metrics)
+			mux.Handle("GET /healthz", httpserve.Alive)
+			stop, err := httpserve.Operators(in.config.HTTP, mux, in.log)
+			if err != nil {
+				return err
+			}
+			defer stop()
+		}
+		publisher, err := publish.Open(ctx, in.config, in.log)
+		if err != nil {
+			return err
+		}
+		defer publisher.Close()
+		job.Config, job.Log, job.Meters, job.Publisher = in.config, in.log, meters, publisher
+		return job.Run(ctx)
+	}, kafkaKeys, writerKeys, fileKeys, fetchKeys, []string{"http"})
+}

@@ -1,0 +1,132 @@
+// Package docx reads a Word document's text as Word shows it with all changes accepted.
+package docx
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"regstream/config"
+	"regstream/internal/source/charset"
+	"regstream/internal/source/flow"
+	"regstream/internal/source/limit"
+	"regstream/internal/source/xmltree"
+)
+
+// Read takes a zip file, and says what it is if it is no Word document. most limits what it unpacks.
+func Read(data []byte, most config.Bytes) (flow.Document, error) {
+	files, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return flow.Document{}, errors.New("is a truncated or damaged Word or zip file")
+	}
+	a := &archive{files: files, most: most}
+	main := cmp.Or(a.related("", "officeDocument"), "word/document.xml")
+	if !strings.HasPrefix(main, "word/") || a.find(main) == nil {
+		return flow.Document{}, cmp.Or(a.err, a.whatElse())
+	}
+	part := func(kind string) *xmltree.Node { return a.part(cmp.Or(a.related(main, kind), "word/"+kind+".xml")) }
+	r := &reader{styles: readStyles(part("styles")), notes: map[string]*xmltree.Node{}}
+	r.lists = readLists(part("numbering"), r.styles)
+	for _, kind := range []string{"footnote", "endnote"} {
+		for _, note := range part(kind + "s").All(kind) {
+			r.notes[kind+"Reference"+note.Attr("id")] = note
+		}
+	}
+	title, body := a.part("docProps/core.xml").At("title").AllText(), a.part(main).At("body")
+	if a.err != nil {
+		return flow.Document{}, a.err
+	} else if body == nil {
+		return flow.Document{}, fmt.Errorf("is a damaged Word file: %s has no body", main)
+	}
+	r.content(body, "p")
+	r.writeNotes()
+	if r.embedded {
+		return flow.Document{}, errors.New("has text in an embedded part that Word converts on opening: open it in Word and save it again")
+	}
+	return flow.Document{Title: title, Blocks: r.Blocks()}, nil
+}
+
+// archive reads parts until the first error, which it keeps.
+type archive struct {
+	files    *zip.Reader
+	most     config.Bytes
+	unpacked uint64
+	err      error
+}
+
+func (a *archive) find(name string) *zip.File {
+	for _, file := range a.files.File {
+		if strings.EqualFold(strings.ReplaceAll(file.Name, `\`, "/"), name) {
+			return file
+		}
+	}
+	return nil
+}
+
+// part is nil if it isn't there.
+func (a *archive) part(name string) *xmltree.Node {
+	file := a.find(name)
+	if file == nil || a.err != nil {
+		return nil
+	}
+	// The zip reader holds a file to the size that it claims.
+	if a.unpacked += min(file.UncompressedSize64, 1<<40); a.unpacked > uint64(a.most) {
+		a.err = limit.Errorf("unpacks to more than the limit of %s (files.max_bytes)", a.most)
+		return nil
+	}
+	root, err := parse(file)
+	if limit.Exceeded(err) {
+		a.err = err
+	} else if err != nil {
+		a.err = fmt.Errorf("is a damaged Word file: %s: %w", name, err)
+	}
+	return root
+}
+
+func parse(file *zip.File) (*xmltree.Node, error) {
+	in, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	data, err := io.ReadAll(in)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := charset.Decode(data, charset.Declared(data))
+	if err != nil {
+		return nil, err
+	}
+	return xmltree.Parse(text)
+}
+
+// related names the part of a kind that belongs to another part, or with "" to the whole file.
+func (a *archive) related(from, kind string) string {
+	folder, name := path.Split(from)
+	for _, relation := range a.part(folder + "_rels/" + name + ".rels").All("Relationship") {
+		if target := relation.Attr("Target"); path.Base(relation.Attr("Type")) == kind {
+			if whole, ok := strings.CutPrefix(target, "/"); ok {
+				return whole
+			}
+			return path.Join(folder, target)
+		}
+	}
+	return ""
+}
+
+func (a *archive) whatElse() error {
+	switch {
+	case a.find("xl/workbook.xml") != nil:
+		return errors.New("is an Excel workbook: save it as PDF")
+	case a.find("ppt/presentation.xml") != nil:
+		return errors.New("is a PowerPoint presentation: save it as PDF")
+	case a.find("content.xml") != nil:
+		return errors.New("is an OpenDocument file: save it as DOCX or PDF")
+	}
+	return errors.New("is a zip archive and no Word document: unpack it, and name the folder")
+}

@@ -1,0 +1,169 @@
+// Package flow is a document that has no pages of its own: how a reader builds its blocks, and how they are cut into
+// pages.
+package flow
+
+import (
+	"strings"
+	"unicode"
+
+	"regstream/internal/source/marker"
+)
+
+// Cues are what the markup says of a block. See the Block of schemas/page.avsc.
+type Cues struct {
+	Anchor, Tag, Style string
+	Font               string
+	FontSize           float64
+}
+
+// IsHeading reports whether the tag is h1 to h6.
+func (c Cues) IsHeading() bool { return len(c.Tag) == 2 && c.Tag[0] == 'h' && c.Tag != "hr" }
+
+// Block is a paragraph.
+type Block struct {
+	Cues
+	Text         string
+	Bold, Italic bool
+}
+
+// Document is what a reader gives.
+type Document struct {
+	Title, Language string
+	Blocks          []Block
+}
+
+// Emphasis is how a piece of text is set.
+type Emphasis struct{ Bold, Italic bool }
+
+// Builder gathers text into blocks. It collapses white space, and puts a marker that is a block of its own in the
+// source, as in a table's first column, in front of the text that follows.
+type Builder struct {
+	// Cues are given to the next block that starts.
+	Cues Cues
+
+	blocks            []Block
+	open              Block
+	text              strings.Builder
+	gap               string // the white space that is owed before more text
+	all, bold, italic int    // characters in the open block
+	label             Block  // waits for its text
+}
+
+// Text adds to the open block.
+func (b *Builder) Text(text string, emphasis Emphasis) {
+	for _, r := range text {
+		switch {
+		case unicode.IsSpace(r) || unicode.IsControl(r):
+			if b.gap == "" {
+				b.gap = " "
+			}
+			continue
+		case r == '\u00ad' || r == '\u200b' || r == '\ufeff': // hints for breaking lines
+			continue
+		case b.text.Len() == 0:
+			b.open.Cues = b.Cues
+		default:
+			b.text.WriteString(b.gap)
+		}
+		b.text.WriteRune(r)
+		b.gap, b.all = "", b.all+1
+		if emphasis.Bold {
+			b.bold++
+		}
+		if emphasis.Italic {
+			b.italic++
+		}
+	}
+}
+
+// LineBreak starts a new line in the open block. A second in a row ends the block.
+func (b *Builder) LineBreak() {
+	if b.gap == "\n" {
+		b.End()
+	}
+	b.gap = "\n"
+}
+
+// Label gives the next block a number, after any that is already waiting.
+func (b *Builder) Label(text string) {
+	b.End()
+	b.hold(Block{Cues: b.Cues, Text: strings.Join(strings.Fields(text), " ")})
+}
+
+func (b *Builder) hold(label Block) {
+	if len(b.label.Text) > 40 { // a column of figures, and no number of anything
+		b.Flush()
+	}
+	if b.label.Text != "" {
+		label.Text = strings.TrimSpace(b.label.Text + " " + label.Text)
+	}
+	b.label = label
+}
+
+// End closes the open block.
+func (b *Builder) End() {
+	block := Block{Cues: b.open.Cues, Text: b.text.String(), Bold: 2*b.bold > b.all, Italic: 2*b.italic > b.all}
+	b.text.Reset()
+	b.all, b.bold, b.italic = 0, 0, 0
+	switch {
+	case block.Text == "":
+	case marker.Is(block.Text) && !block.IsHeading():
+		b.hold(block)
+	default:
+		if b.label.Text != "" {
+			block.Text, b.label = b.label.Text+" "+block.Text, Block{}
+		}
+		b.blocks = append(b.blocks, block)
+	}
+}
+
+// Flush closes the open block, and makes a block of a label that has found no text.
+func (b *Builder) Flush() {
+	label := b.label
+	if b.text.Len() > 0 {
+		b.End()
+		label = b.label
+	}
+	if b.label = (Block{}); label.Text != "" {
+		b.blocks = append(b.blocks, label)
+	}
+}
+
+// Aside runs build, whose blocks go in front of a label that is waiting and don't take it.
+func (b *Builder) Aside(build func()) {
+	b.End()
+	label := b.label
+	b.label = Block{}
+	build()
+	b.Flush()
+	b.label = label
+}
+
+// Row builds a table's row by calling cell for each of its cells. If they are all short, it is one block with tabs
+// between them. Otherwise the table is there for layout, and its paragraphs stay as they are.
+func (b *Builder) Row(cells int, cell func(i int)) {
+	const longestCell = 300
+	b.End()
+	first, short := len(b.blocks), true
+	for i := range cells {
+		before := len(b.blocks)
+		cell(i)
+		// Only the cells before any text can be its number.
+		if b.End(); len(b.blocks) > first || i == cells-1 {
+			b.Flush()
+		}
+		short = short && (len(b.blocks) == before || (len(b.blocks) == before+1 && len(b.blocks[before].Text) <= longestCell))
+	}
+	if short && len(b.blocks) > first+1 {
+		for _, block := range b.blocks[first+1:] {
+			b.blocks[first].Text += "\t" + block.Text
+		}
+		b.blocks = b.blocks[:first+1]
+	}
+}
+
+// Blocks ends the document.
+func (b *Builder) Blocks() []Block {
+	b.Flush()
+	return b.blocks
+}

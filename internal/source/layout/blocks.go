@@ -1,0 +1,63 @@
+package layout
+
+import (
+	"math"
+	"regexp"
+
+	"regstream/internal/source/marker"
+)
+
+type line struct {
+	fragment
+	opensArea bool // it is the first of a column or a cell
+}
+
+// closed matches the end of a line after which a new item may start.
+var closed = regexp.MustCompile(`(?:[.:;—–\-]["'’”)\]]*\d{0,3}|[;,] ?(?:and|or|but))$`)
+
+// blocks groups lines into paragraphs.
+func blocks(lines []line) [][]line {
+	var pitches []float64
+	for i, l := range lines {
+		if !l.opensArea && l.width() > 8*l.size && l.level > lines[i-1].level+0.8*l.size {
+			pitches = append(pitches, (l.level-lines[i-1].level)/l.size)
+		}
+	}
+	// The usual distance between the lines of a paragraph, in ems. Some regulators double-space.
+	pitch := min(max(quantile(pitches, 0.3), 1), 2.4)
+	if len(pitches) < 4 {
+		pitch = min(max(pitch, 1.2), 1.5)
+	}
+	var out [][]line
+	for i, l := range lines {
+		if l.opensArea || breaks(lines[i-1], l, pitch) {
+			out = append(out, nil)
+		}
+		out[len(out)-1] = append(out[len(out)-1], l)
+	}
+	return out
+}
+
+func breaks(above, l line, pitch float64) bool {
+	size := max(above.size, l.size)
+	ended, short := closed.MatchString(above.text()), above.Right < l.Right-6*size
+	switch {
+	case l.level-above.level > (pitch+0.25)*size, math.Abs(above.size-l.size) > 0.12*size:
+		return true
+	case l.hangs && (ended || short || l.Left < above.Left-size), marker.Opens(l.text()) && (ended || short):
+		return true
+	case allBold(above) != allBold(l):
+		return ended || short
+	}
+	// An indented first line.
+	return ended && above.Right < l.Right-2*size && l.Left > above.Left+0.6*size && !marker.Opens(above.text())
+}
+
+func allBold(l line) bool {
+	for _, word := range l.words {
+		if !word.Bold {
+			return false
+		}
+	}
+	return true
+}
