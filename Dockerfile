@@ -25,7 +25,7 @@ ENTRYPOINT ["regstream"]
 CMD ["run", "--device", "cuda"]
 
 FROM debian:12.11-slim AS cpu
-COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates tesseract-ocr && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/bin /opt/regstream
 ENV PATH=/opt/regstream:$PATH ORT_DISABLE_TELEMETRY=1
 USER 10001:10001

@@ -6,9 +6,10 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 # The labelled pages, for train and bench: a folder with train, dev and test.jsonl.gz.
 DATA ?= ../shared/data/regions
 SEEDS ?= 1
+FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory lint check-deploy train bench clean
+.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train bench clean
 
 build: native
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
@@ -46,6 +47,11 @@ chaos-broken: native
 memory: native
 	$(SYSTEM_TEST) -run '^TestBacklog$$' -backlog.pages 100000
 	go test -run '^$$' -bench ResidentMemory -benchtime 5000x ./inference
+
+# Runs each fuzz target for FUZZTIME. The tests run only their seeds.
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		echo "== $$name"; go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s $$(dirname $$file) || exit; done
 
 lint: native
 	go vet ./...

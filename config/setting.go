@@ -89,7 +89,7 @@ func (s Setting) Set(text string) error {
 func (s Setting) parse(text string) (any, error) {
 	switch s.Type() {
 	case "list":
-		return strings.Fields(strings.ReplaceAll(text, ",", " ")), nil
+		return append([]string(nil), strings.Fields(strings.ReplaceAll(text, ",", " "))...), nil // nil if empty, as by default
 	case "size":
 		return parseBytes(text)
 	case "duration":

@@ -57,3 +57,20 @@ groups:
         for: 30m
         labels: {severity: info}
         annotations: {summary: The model is less sure of recent snippets than of the last week's.}
+
+      - alert: RegstreamFeedStale
+        expr: regstream_feed_since_success_seconds > 3 * regstream_feed_interval_seconds + 1800
+        labels: {severity: warning}
+        annotations: {summary: "The feed {{ $labels.feed }} last succeeded {{ $value | humanizeDuration }} ago."}
+
+      - alert: RegstreamFeedDocuments
+        expr: sum by (feed, outcome) (increase(regstream_feed_documents_total{outcome=~"failed|refused"}[7h])) > 0
+        for: 8h
+        labels: {severity: warning}
+        annotations: {summary: "Documents of the feed {{ $labels.feed }} keep ending as {{ $labels.outcome }}."}
+
+      - alert: RegstreamPublisherDown
+        expr: up{job=~"regstream-(feed|ingest)"} == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.job }} does not answer, so nothing arrives through it."}

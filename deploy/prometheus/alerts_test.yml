@@ -14,6 +14,8 @@ tests:
       - {series: 'regstream_publish_to_emit_duration_seconds_bucket{le="+Inf"}', values: 0+100x60}
       - {series: regstream_snippet_confidence_sum, values: 0+90x60}
       - {series: regstream_snippet_confidence_count, values: 0+100x60}
+      - {series: 'regstream_feed_since_success_seconds{feed="n"}', values: 0+60x60}
+      - {series: 'regstream_feed_interval_seconds{feed="n"}', values: 3600x60}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 50m, exp_samples: []}
 
@@ -32,7 +34,11 @@ tests:
       - {series: 'regstream_publish_to_emit_duration_seconds_bucket{le="+Inf"}', values: 0+100x1440}
       - {series: regstream_snippet_confidence_sum, values: 0+90x999 90000+70x440}
       - {series: regstream_snippet_confidence_count, values: 0+100x1440}
+      - {series: 'regstream_feed_since_success_seconds{feed="n"}', values: 0+60x1440}
+      - {series: 'regstream_feed_interval_seconds{feed="n"}', values: 900x1440}
+      - {series: 'regstream_feed_documents_total{feed="n",outcome="refused"}', values: 0+1x1440}
+      - {series: 'up{job="regstream-feed",instance="b"}', values: 0x1440}
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 24h
-        exp_samples: [{labels: "{}", value: 9}]
+        exp_samples: [{labels: "{}", value: 12}]

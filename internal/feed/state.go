@@ -40,6 +40,7 @@ type resource struct {
 	Format     source.Format    `json:"format,omitempty"`
 	Digest     string           `json:"digest,omitempty"`
 	ID         string           `json:"id,omitempty"`
+	Copy       bool             `json:"copy,omitempty"` // ID is that of a document which was still listed elsewhere
 
 	// Of the root alone.
 	Rules     string    `json:"rules,omitempty"`

@@ -118,22 +118,27 @@ func (p *poller) publish(ctx context.Context, file source.File, r *resource) ([]
 // published under, if any. A resource that first appears with such a text is a copy, and takes that id.
 func (p *poller) identify(r *resource, owner string) (changes []change, isCopy bool) {
 	own := source.ID(p.Metadata.Publisher, r.Name)
-	if isCopy = owner != "" && owner != r.ID && r.ID != own && (owner != own || p.State.get("latest", own) == ""); isCopy {
-		r.ID = owner
+	if r.ID == own || owner == own || (r.ID == "" && owner == "") {
+		r.ID, r.Copy = own, false
+		return nil, false
 	}
-	r.ID = cmp.Or(r.ID, own)
+	isCopy = owner != "" && owner != r.ID
+	r.ID = cmp.Or(owner, r.ID)
+	held := false // the original is still listed
 	for key, other := range p.resources {
-		if r.ID == own || other.ID != r.ID || other.URL == r.URL || other.Moved {
+		if other.ID != r.ID || other.URL == r.URL || other.Moved {
 			continue
-		}
-		if listed := p.left(other).IsZero(); listed && owner == "" && other.ID == source.ID(p.Metadata.Publisher, other.Name) {
-			// Two documents began alike, as with "coming soon", and now differ.
-			r.ID = own
-		} else if !listed && isCopy {
-			// What the old URL shows from now on is no version of the document.
+		} else if p.left(other).IsZero() {
+			held = held || !other.Copy
+		} else if isCopy { // what the old URL shows from now on is no version of the document
 			other.Moved = true
 			changes = append(changes, saving(p.Name, key, other))
 		}
+	}
+	if isCopy {
+		r.Copy = held
+	} else if r.Copy && held && owner == "" { // two documents began alike, as with "coming soon", and now differ
+		r.ID, r.Copy = own, false
 	}
 	return changes, isCopy
 }

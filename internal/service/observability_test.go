@@ -2,7 +2,6 @@ package service_test
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
-	"regstream/internal/fixture"
 	"regstream/internal/kafkatest"
 )
 
@@ -80,22 +78,5 @@ func TestMetricsCountWhatHappenedAndAreThoseThatTheDocsAndDeployName(t *testing.
 			t.Errorf("/metrics lacks %s", want)
 		}
 	}
-
-	manual := string(fixture.Read(t, fixture.Path("docs", "observability.md")))
-	for _, match := range regexp.MustCompile(`# TYPE (regstream_\w+)`).FindAllStringSubmatch(scraped, -1) {
-		if !strings.Contains(manual, "`"+match[1]+"`") {
-			t.Errorf("docs/observability.md does not list %s", match[1])
-		}
-	}
-	for _, file := range []string{"deploy/prometheus/alerts.yml", "deploy/grafana/dashboard.json", "docs/observability.md", "docs/operations.md"} {
-		names := regexp.MustCompile(`\b(regstream|process|go)_\w+`).FindAllString(string(fixture.Read(t, fixture.Path(file))), -1)
-		if len(names) == 0 {
-			t.Errorf("%s names no metric", file)
-		}
-		for _, name := range names {
-			if !regexp.MustCompile(`(?m)^(# TYPE )?` + name + `[ {]`).MatchString(scraped) {
-				t.Errorf("%s names %s, which the service does not export", file, name)
-			}
-		}
-	}
+	kafkatest.CheckMetricNames(t, scraped, "")
 }

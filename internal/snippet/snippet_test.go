@@ -2,6 +2,7 @@ package snippet
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,7 +78,7 @@ func TestLabelsAreAMajorityVoteWithinTheOntology(t *testing.T) {
 	page.Heads["subtopic"] = Head{[]string{"a-1", "b-1", "b-2"}, slices.Repeat([]float32{0.5, 0.1, 0.4}, 5)}
 	findings, _ := Find(page, Rules{Labels: []Label{{"x", "a", "1"}, {"y", "b", "1"}, {"y", "b", "2"}}})
 	want := schemas.Finding{End: 9, Confidence: 1, Kind: "o", Label: "y-b-2", Theme: "y", Topic: "b", Subtopic: "2", LabelConfidence: 0.4}
-	if len(findings) != 1 || findings[0] != want {
+	if len(findings) != 1 || !reflect.DeepEqual(findings[0], want) {
 		t.Errorf("got %+v, want %+v", findings, want)
 	}
 }

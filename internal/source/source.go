@@ -60,7 +60,7 @@ func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
 		return nil, fmt.Errorf("--id names one document, but there are %d: use --publisher", len(inputs))
 	}
 	for _, in := range inputs {
-		if r.lacksOwner() && in.err == nil && (in.url != nil || isDocumentFile(in.path)) {
+		if r.lacksOwner() && in.err == nil && !in.piped && (in.url != nil || isDocumentFile(in.path)) {
 			return nil, fmt.Errorf("%s: %w", in.path, ErrNoOwner)
 		}
 	}
@@ -83,7 +83,7 @@ func (r Reader) lacksOwner() bool { return r.NeedsOwner && r.ID == "" && r.Metad
 
 // isDocumentFile is false for what can't be looked at without using it up.
 func isDocumentFile(path string) bool {
-	if path == stdin || isSpecial(path) {
+	if isSpecial(path) {
 		return false
 	}
 	file, err := os.Open(path)
@@ -135,7 +135,7 @@ func (w *walk) input(in input) (err error) {
 	switch {
 	case in.err != nil:
 		return in.err
-	case in.path == stdin:
+	case in.piped:
 		return w.stream(w.ctx, in, w.Stdin, File{})
 	case in.url != nil:
 		ctx, span := otel.Tracer(tracerName).Start(w.ctx, "fetch")

@@ -1,45 +1,25 @@
 package source_test
 
 import (
-	"bytes"
-	"compress/gzip"
+	"crypto/sha256"
+	"errors"
 	"fmt"
-	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"regstream/config"
 	"regstream/internal/fixture"
 	"regstream/internal/source"
+	"regstream/internal/source/sample"
 )
-
-// read gives a line for each item.
-func read(t *testing.T, stdin string, paths ...string) []string {
-	t.Helper()
-	var got []string
-	for item := range (source.Reader{Stdin: strings.NewReader(stdin), PageBytes: 64}).Read(t.Context(), paths) {
-		if item.Err != nil {
-			got = append(got, fmt.Sprintf("%s: %v", filepath.Base(item.Place), item.Err))
-		} else {
-			got = append(got, fmt.Sprintf("%s %d/%d %s", item.Page.DocumentID, item.Page.PageNumber, item.Page.PageCount, item.Page.Text))
-		}
-	}
-	return got
-}
-
-func zipped(text string) string {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, _ = w.Write([]byte(text))
-	_ = w.Close()
-	return out.String()
-}
 
 func utf16(text string) string {
 	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -48,7 +28,7 @@ func utf16(text string) string {
 
 func TestFiles(t *testing.T) {
 	const one, two = `{"document_id":"d","page_number":1,"text":"é","extra":[1]}`, `{"document_id":"d","page_number":2,"text":""}`
-	both, whole := []string{"d 1/0 é", "d 2/0 "}, zipped(one+"\n"+two+"\n")
+	both, whole := []string{"d 1/0 é", "d 2/0 "}, sample.Gzip(one+"\n"+two+"\n")
 	for _, c := range []struct {
 		name, data string
 		want       []string
@@ -74,54 +54,113 @@ func TestFiles(t *testing.T) {
 		{"n.txt", "\ufeff“é”", []string{"n 1/1 “é”"}},
 		{"n.txt", utf16("“é”"), []string{"n 1/1 “é”"}},
 		{"n.txt", "\x93\xe9\x94", []string{"n 1/1 “é”"}},
-		{"n.txt.gz", zipped("BM is a bank"), []string{"n 1/1 BM is a bank"}},
+		{"n.txt.gz", sample.Gzip("BM is a bank"), []string{"n 1/1 BM is a bank"}},
 		{"n.txt", "“é”\nbad \xe9", []string{"n.txt: is UTF-8 with a bad byte on line 2"}},
-		{"n.txt", "%PDF-1.7\n", []string{"n.txt: is application/pdf; regstream reads JSON Lines and plain text"}},
-		{"n.txt", "<!-- saved -->\n<html>", []string{"n.txt: is markup or a table; regstream reads JSON Lines and plain text"}},
-		{"n.xml", "<DIV5>", []string{"n.xml: is markup or a table; regstream reads JSON Lines and plain text"}},
+		{"n.md", "<!-- draft -->\n<p align=center>x</p>\n\n# *Rules*", []string{"n 1/1 <!-- draft -->\n<p align=center>x</p>\n\n# *Rules*"}},
+
+		{"n.txt", string(sample.PDF(sample.Lines("One."), sample.Lines("Two."))), []string{"n 1/2 One.", "n 2/2 Two."}},
+		{"n.pdf", "<!-- saved -->\n<html><p>One.", []string{"n 1/1 One."}},
+		{"n.html", "One.<br>Two.", []string{"n 1/1 One.\nTwo."}},
+		{"n.xml.gz", sample.Gzip("<DIV5><P>One.</P></DIV5>"), []string{"n 1/1 One."}},
+		{"n", utf16(`<?xml version="1.0" encoding="UTF-16"?><act>“é”</act>`), []string{"n 1/1 “é”"}},
+		{"n.doc", string(sample.DOCX("<w:p><w:r><w:t>One.</w:t></w:r></w:p>")), []string{"n 1/1 One."}},
 		{"Reg 1.2", "<a> A firm", []string{"Reg 1.2 1/1 <a> A firm"}},
 		{"caf\xe9.txt", "x", []string{"caf\xe9.txt: page 1: document_id is not valid UTF-8"}},
-		{"n.txt", utf16("no mark")[2:], []string{"n.txt: is binary, or UTF-16 with no byte order mark; regstream reads JSON Lines and plain text"}},
+		{"n.txt", utf16("no mark")[2:], []string{"n 1/1 no mark"}},
 	} {
-		if got := read(t, "", fixture.Write(t, c.name, c.data)); !slices.Equal(got, c.want) {
+		if got := read(t, newReader(t, ""), fixture.Write(t, c.name, c.data)); !slices.Equal(got, c.want) {
 			t.Errorf("%s with %.40q:\ngot  %q\nwant %q", c.name, c.data, got, c.want)
 		}
 	}
 }
 
-func TestFoldersStandardInputAndMissingFiles(t *testing.T) {
-	dir := t.TempDir()
-	for _, name := range []string{"a.html", "a.md", "a.txt", "sub/b.txt", ".git/config", ".hidden"} {
-		fixture.Must(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
-		fixture.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(name), 0o600))
+func TestBadDocumentsAreRefusedWithTheirCause(t *testing.T) {
+	for _, c := range [][3]string{
+		{"n.pdf", "", "is empty, and no PDF"},
+		{"n.pdf", "%PDF-1.7\n", "is a truncated PDF"},
+		{"n.docx", string(sample.DOCX(""))[:60], "is a truncated or damaged Word"},
+		{"n.docx", string(sample.DOCX("<w:p>")), "is a damaged Word file: word/document.xml"},
+		{"n.docx", string(sample.DOCX(strings.Repeat(" ", 1<<20))), "unpacks to more than the limit of 64 KiB"},
+		{"n.docx", "\xd0\xcf\x11\xe0" + utf16("EncryptedPackage"), "is an encrypted Office file"},
+		{"n.doc", "\xd0\xcf\x11\xe0", "is an Office file in the old format"},
+		{"n.xlsx", string(sample.Zip("xl/workbook.xml", "")), "is an Excel workbook"},
+		{"n.zip", string(sample.Zip("n.txt", "")), "is a zip archive"},
+		{"n.rtf", `{\rtf1 One.}`, "is RTF"},
+		{"n.csv", "a,b", "is a table"},
+		{"n.pdf", "\x89PNG\r\n\x1a\n\x00\x00\x00\x00\x01\x02", "is image/png"},
+		{"n.xml", "<act><p>One.</p>\n<p>Tw", "is truncated XML: it stops on line 2"},
+		{"n.xml", "<act><p>One.</act>", "is not well-formed: XML syntax error on line 1"},
+		{"n.xml", `<!DOCTYPE act [<!ENTITY x SYSTEM "n.txt">]><act>&x;</act>`, "is not well-formed"},
+		{"n.xml", strings.Repeat("<part>", 300), "nests its elements deeper than the limit of 256"},
+		{"n.html", strings.Repeat("<div>", 600), "is HTML that nests too deeply"},
+		{"n.html", "<html><script>draw()</script>", "is a web page with no text"},
+		{"n.xml", `<?xml version="1.0"?><rss></rss>`, "is an RSS or Atom feed"},
+		{"n.txt", strings.Repeat("x", 65<<10), "is more than the limit of 64 KiB (files.max_bytes)"},
+		{"n.txt.gz", sample.Gzip(strings.Repeat("x", 1<<20)), "unpacks to more than the limit"},
+		{"n.txt.gz", sample.Gzip("One. Two.")[:15], "truncated or damaged gzip"},
+		{"n.txt", strings.Repeat("x\f", 10001), "has more than the limit of 10000 pages"},
+	} {
+		r := newReader(t, "")
+		r.Config.Files.MaxBytes = 64 * config.KiB
+		if got := read(t, r, fixture.Write(t, c[0], c[1])); len(got) != 1 || !strings.HasPrefix(got[0], c[0]+": "+c[2]) {
+			t.Errorf("got %q, want %s", got, c[2])
+		}
 	}
-	fixture.Must(t, syscall.Mkfifo(filepath.Join(dir, "pipe"), 0o600))
-	t.Chdir(dir)
+}
+
+func TestIDsOfFoldersClashesStandardInputAndURLs(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"in/a.md", "in/a.txt", "in/sub/b.txt", "in/c.txt", "other/c.txt", "in/.git/config", "in/.hidden", "in/~$a.docx"} {
+		fixture.Must(t, os.MkdirAll(filepath.Dir(name), 0o700))
+		fixture.Must(t, os.WriteFile(name, []byte(name), 0o600))
+	}
+	fixture.Must(t, syscall.Mkfifo("in/pipe", 0o600))
+	server := httptest.NewServer(http.FileServer(http.Dir("in")))
+	defer server.Close()
+	r := newReader(t, "piped")
+	r.Metadata.Publisher = "MAV"
 	want := []string{
-		"gone.txt: no such file or directory", "a.html: is markup or a table; regstream reads JSON Lines and plain text",
-		"a 1/1 a.md", "a.txt: its document id, a, is already that of a.md: rename one of them",
-		"sub/b 1/1 sub/b.txt", "stdin-445ceeeeba63 1/1 piped", "sub/b 1/1 sub/b.txt",
+		"gone.txt: no such file or directory", "MAV/a.md 1/1 in/a.md", "MAV/a.txt 1/1 in/a.txt", "MAV/in/c 1/1 in/c.txt", "MAV/sub/b 1/1 in/sub/b.txt",
+		"MAV/other/c 1/1 other/c.txt", fmt.Sprintf("MAV/stdin-%.6x 1/1 piped", sha256.Sum256([]byte("piped\f"))),
+		"MAV/127.0.0.1/a.md?v=2 1/1 in/a.md", "gone.pdf: the server answered 404 Not Found",
 	}
-	if got := read(t, "piped", "gone.txt", ".", "-", filepath.Join(dir, "sub", "b.txt")); !slices.Equal(got, want) {
+	if got := read(t, r, "gone.txt", "in/", "other", "-", server.URL+"/a.md?v=2&utm_source=x", server.URL+"/gone.pdf"); !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 
-func TestALongTextIsCutIntoPagesWithNothingLost(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 0))
-	for range 200 {
-		var text, joined strings.Builder
-		for range rng.IntN(300) {
-			text.WriteString([]string{"漢", "é", "word", "word", " ", "\n", "\n\n"}[rng.IntN(1+rng.IntN(7))])
-		}
-		for item := range (source.Reader{Stdin: strings.NewReader(text.String()), PageBytes: 64}).Read(t.Context(), []string{"-"}) {
-			if item.Err != nil || !utf8.ValidString(item.Page.Text) {
-				t.Fatalf("%q: %v", &text, item.Err)
-			}
-			joined.WriteString(item.Page.Text)
-		}
-		if joined.String() != text.String() {
-			t.Fatalf("%q came back as %q", &text, &joined)
+func TestADocumentMayNeedAnOwnerAndAnIDNamesOne(t *testing.T) {
+	r, text := newReader(t, "piped"), fixture.Write(t, "n.txt", "One.")
+	r.NeedsOwner = true
+	if _, err := r.Read(t.Context(), []string{fixture.PagesFile, text}); !errors.Is(err, source.ErrNoOwner) {
+		t.Errorf("a file gave %v", err)
+	}
+	if got := read(t, r, "-"); !slices.Equal(got, []string{"stdin: " + source.ErrNoOwner.Error()}) {
+		t.Errorf("a pipe gave %q", got)
+	}
+	r.ID = "own"
+	if _, err := r.Read(t.Context(), []string{text, "-"}); err == nil || !slices.Equal(read(t, r, text), []string{"own 1/1 One."}) {
+		t.Errorf("two documents gave %v", err)
+	}
+}
+
+func TestTheVersionFollowsTheTextAlone(t *testing.T) {
+	version := func(data string) string { return pagesOf(t, data)[0].Version }
+	first := version("<html><script>1</script><p>A firm may pay.")
+	if first != version("<html><script>2</script><nav>New</nav><p>A  firm may pay.") || first == version("<html><p>A firm must pay.") {
+		t.Error("it changed with the markup, or not with the text")
+	}
+}
+
+func TestOtherLanguagesAreWarnedOf(t *testing.T) {
+	for text, want := range map[string]int{
+		"A bank must verify the identity of each customer before it opens an account, and keep a record of that for five years.": 0,
+		"La banque vérifie l'identité de chaque client avant d'ouvrir un compte, et en conserve la preuve pendant cinq ans.":     1,
+		"银行在开立账户之前必须核实每位客户的身份，并将记录保存五年。":                                                                                         1,
+	} {
+		document, err := source.Parse(t.Context(), source.File{Data: []byte(text)}, config.Default())
+		if fixture.Must(t, err); len(document.Warnings) != want {
+			t.Errorf("%s: %q", text, document.Warnings)
 		}
 	}
 }

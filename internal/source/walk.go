@@ -12,15 +12,14 @@ import (
 	"regstream/internal/fetch"
 )
 
-const stdin = "-"
-
 // input is one file to read.
 type input struct {
-	path string
-	url  *url.URL
-	size int64
-	name string // what its document id is made from
-	err  error
+	path  string
+	piped bool
+	url   *url.URL
+	size  int64
+	name  string // what its document id is made from
+	err   error
 }
 
 // list opens out the folders, and names each input.
@@ -28,8 +27,8 @@ func list(paths []string, log *slog.Logger) []input {
 	var inputs []input
 	for _, path := range paths {
 		switch info, err := os.Stat(path); {
-		case path == stdin:
-			inputs = append(inputs, input{path: path})
+		case path == "-":
+			inputs = append(inputs, input{path: "stdin", piped: true})
 		case err != nil && strings.Contains(path, "://"):
 			address, err := fetch.ParseURL(path)
 			if err == nil {

@@ -37,6 +37,10 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 		{"extract --window 64 --overlap 64 -", 2, "overlap (64) must be less than window (64)"},
 		{"run --sasl-password x", 2, "unknown flag"},
 		{"config --config missing.yaml", 2, "missing.yaml"},
+		{"publish " + fixture.Path("README.md"), 2, "needs --publisher or --id"},
+		{"publish --published-at 1/2/2026 -", 2, "is not a date"},
+		{"feed missing.yaml", 2, "missing.yaml: no such file"},
+		{"ingest --listen :0", 2, "needs a token"},
 		{"extract missing.txt", 1, "missing.txt: no such file"},
 		{"extract --model missing -", 1, "model missing: no such folder"},
 		{"extract --onnxruntime /missing.so -", 1, "load ONNX Runtime"},
@@ -51,7 +55,7 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	sh := newShell(t, nil)
-	for _, command := range strings.Fields("demo run publish tail extract redrive config broker") {
+	for _, command := range strings.Fields("demo run publish feed ingest tail extract redrive config broker") {
 		out, _ := sh.run(0, command, "--help")
 		wantText(t, out, "Examples:\n  regstream "+command)
 	}
@@ -72,7 +76,7 @@ func TestTheBrokerKeepsItsDataAndTextIsStampedOncePerPublication(t *testing.T) {
 	sh, file := newShell(t, nil).with("REGSTREAM_BROKERS="+address), fixture.Write(t, "notice.txt", "one\ftwo")
 	for range 2 {
 		broker := sh.start("broker", "--listen", address, "--data", data)
-		sh.run(0, "publish", file)
+		sh.run(0, "publish", "--publisher=MAV", file)
 		broker.stop(t)
 	}
 	broker := sh.start("broker", "--listen", address, "--data", data)

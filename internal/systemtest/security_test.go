@@ -78,13 +78,13 @@ listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.se
 		t.Run(name, func(t *testing.T) {
 			s := kafkatest.On(t, broker)
 			sh := newShell(t, &s.Config).with(variables(c.right)...)
-			sh.fed(duty).run(0, "publish", "-")
+			sh.fed(duty).run(0, "publish", "--id=piped", "-")
 			service := sh.start("run", "--log-level=debug")
 			s.AwaitNoLag()
 			service.stop(t)
 			wantText(t, tailAll(sh, s, s.Config.Topics.Snippets), "suspicious transaction")
 
-			_, refusal := sh.with(variables(c.wrong)...).fed(duty).run(1, "publish", "-")
+			_, refusal := sh.with(variables(c.wrong)...).fed(duty).run(1, "publish", "--id=piped", "-")
 			wantText(t, refusal, c.refusal)
 			if settings, _ := sh.run(0, "config"); strings.Contains(settings+refusal+service.stderr.String(), "horse") {
 				t.Error("a password was printed")

@@ -106,7 +106,7 @@ func TestOneConnectedTraceRunsFromPublishToEmit(t *testing.T) {
 		t.Run(protocol, func(t *testing.T) {
 			s := kafkatest.New(t)
 			r, sh := receive(newShell(t, &s.Config), protocol)
-			sh.fed(duty).run(0, "publish", "-")
+			sh.fed(duty).run(0, "publish", "--id=piped", "-")
 			service, topics := sh.start("run", "--log-level=debug"), s.Config.Topics
 			s.AwaitNoLag()
 			service.stop(t)
@@ -129,7 +129,7 @@ func TestOneConnectedTraceRunsFromPublishToEmit(t *testing.T) {
 				wantText(t, attributes(emit), "messaging.system=kafka", "messaging.operation.type=send", "messaging.destination.name="+topic)
 			}
 			wantText(t, attributes(r.only(t, consume)), "messaging.operation.type=process", "messaging.consumer.group.name="+s.Config.Group,
-				"messaging.kafka.offset=", "messaging.destination.partition.id=", "regstream.document_id=stdin")
+				"messaging.kafka.offset=", "messaging.destination.partition.id=", "regstream.document_id=piped")
 			wantText(t, r.raw.String(), "named-by-variable")
 
 			log := service.stderr.String()
@@ -182,7 +182,7 @@ func TestADeadCollectorHoldsNoPageUp(t *testing.T) {
 	s := kafkatest.New(t)
 	sh := newShell(t, &s.Config).with("OTEL_EXPORTER_OTLP_ENDPOINT=http://"+silent.Addr().String(), "OTEL_EXPORTER_OTLP_TIMEOUT=3600000",
 		"OTEL_BSP_EXPORT_TIMEOUT=3600000", "OTEL_BSP_MAX_QUEUE_SIZE=8", "OTEL_BSP_MAX_EXPORT_BATCH_SIZE=2")
-	sh.fed(strings.Repeat(duty+"\f", 50)).run(0, "publish", "-")
+	sh.fed(strings.Repeat(duty+"\f", 50)).run(0, "publish", "--id=piped", "-")
 	service := sh.start("run")
 	s.AwaitNoLag()
 	service.stop(t)

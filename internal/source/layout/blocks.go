@@ -10,6 +10,7 @@ import (
 type line struct {
 	fragment
 	opensArea bool // it is the first of a column or a cell
+	spaced    bool // it stands apart from the line above
 }
 
 // closed matches the end of a line after which a new item may start.
@@ -30,7 +31,7 @@ func blocks(lines []line) [][]line {
 	}
 	var out [][]line
 	for i, l := range lines {
-		if l.opensArea || breaks(lines[i-1], l, pitch) {
+		if l.spaced = l.opensArea || spaced(lines[i-1], l, pitch); l.spaced || opensParagraph(lines[i-1], l) {
 			out = append(out, nil)
 		}
 		out[len(out)-1] = append(out[len(out)-1], l)
@@ -38,12 +39,15 @@ func blocks(lines []line) [][]line {
 	return out
 }
 
-func breaks(above, l line, pitch float64) bool {
+func spaced(above, l line, pitch float64) bool {
+	size := max(above.size, l.size)
+	return l.level-above.level > (pitch+0.25)*size || math.Abs(above.size-l.size) > 0.12*size
+}
+
+func opensParagraph(above, l line) bool {
 	size := max(above.size, l.size)
 	ended, short := closed.MatchString(above.text()), above.Right < l.Right-6*size
 	switch {
-	case l.level-above.level > (pitch+0.25)*size, math.Abs(above.size-l.size) > 0.12*size:
-		return true
 	case l.hangs && (ended || short || l.Left < above.Left-size), marker.Opens(l.text()) && (ended || short):
 		return true
 	case allBold(above) != allBold(l):

@@ -111,7 +111,9 @@ func across(band []fragment, x float64) [][]fragment {
 	// Each turn is what was drawn on the left and then on the right before going back.
 	var turns [][]fragment
 	var left, right []fragment
-	for _, f := range sortedBy(band, func(f fragment) float64 { return float64(f.drawn) }) {
+	drawn, ranAcross := sortedBy(band, func(f fragment) float64 { return float64(f.drawn) }), false
+	for i, f := range drawn {
+		ranAcross = ranAcross || (i > 0 && isLeft(drawn[i-1]) && !isLeft(f) && sameRow(drawn[i-1], f))
 		if len(turns) == 0 || (isLeft(f) && len(turns[len(turns)-1]) > 0) {
 			turns = append(turns, nil, nil)
 		}
@@ -128,13 +130,14 @@ func across(band []fragment, x float64) [][]fragment {
 	if !overlap(leftRows, rightRows) {
 		return nil
 	}
-	if areColumns(leftRows, rightRows, len(turns) <= 4) {
+	drawnApart := len(turns) <= 4 && !ranAcross
+	if areColumns(leftRows, rightRows, drawnApart) {
 		return [][]fragment{left, right}
 	}
 	if areCells(turns) {
 		return turns
 	}
-	if isMarginNote(leftRows, rightRows) && len(turns) <= 4 {
+	if drawnApart && isMarginNote(leftRows, rightRows) {
 		return [][]fragment{left, right}
 	}
 	return nil

@@ -80,7 +80,7 @@ func raiseLabels(drawn []fragment) {
 		for end < min(len(drawn), i+longestCell) && len(label.words) <= 4 && drawn[end].Left > label.Right && drawn[end].level > drawn[i+1].level-label.size {
 			end++
 		}
-		if end-i < 3 {
+		if secondLine := i > 0 && drawn[i-1].Right < drawn[end-1].Left && label.level-drawn[i-1].level < 1.5*label.size; end-i < 3 || secondLine {
 			continue
 		}
 		first, last := drawn[i+1], drawn[end-1]
@@ -95,7 +95,8 @@ func rows(all []fragment) [][]fragment {
 	var out [][]fragment
 	var lead fragment // the row's widest
 	for _, f := range sortedBy(all, func(f fragment) float64 { return f.level }) {
-		if len(out) == 0 || !beside(lead.level, lead.size, f.level, f.size) {
+		// A line of the next column, half a step down, must not chain two rows together.
+		if len(out) == 0 || !sameRow(lead, f) || f.level-out[len(out)-1][0].level > 0.75*max(lead.size, f.size) {
 			out, lead = append(out, nil), f
 		} else if f.width() > lead.width() {
 			lead = f

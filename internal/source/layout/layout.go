@@ -55,7 +55,7 @@ type Word struct {
 }
 
 // Arrange returns a page's text and blocks. words are in the order that they were drawn, which breaks ties between a
-// table and columns. Every word appears once. Lines end in a line feed, and blocks in a blank line.
+// table and columns. Every word appears once. A blank line stands for space on the page, or a move to another column.
 func Arrange(words []Word, width, height float64) (string, []schemas.Block) {
 	var byDirection [Slanted + 1][]Word
 	for _, word := range words {
@@ -75,7 +75,7 @@ func Arrange(words []Word, width, height float64) (string, []schemas.Block) {
 		}
 	}
 	if slanted := byDirection[Slanted]; len(slanted) > 0 {
-		w.block([]line{{fragment: newFragment(slanted, 0)}}, 0)
+		w.block([]line{{fragment: newFragment(slanted, 0), spaced: true}}, 0)
 	}
 	return w.text.String(), w.blocks
 }
@@ -94,8 +94,10 @@ func (w *writer) write(text string) {
 }
 
 func (w *writer) block(lines []line, direction int) {
-	if w.length > 0 {
+	if w.length > 0 && lines[0].spaced {
 		w.write("\n\n")
+	} else if w.length > 0 {
+		w.write("\n")
 	}
 	block, box := schemas.Block{Start: w.length}, lines[0].Box
 	var words []Word

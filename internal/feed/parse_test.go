@@ -1,0 +1,74 @@
+package feed
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	"regstream/internal/fetch"
+	"regstream/internal/fixture"
+	"regstream/internal/source"
+	"regstream/schemas"
+)
+
+const oneFeed = "feeds:\n  - name: n\n    url: https://regulator.test/rss\n    publisher: MAV\n"
+
+func TestMistakesInTheFeedsFileAreNamedWithTheirLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                        "lists no feeds",
+		"brokers: a\n" + oneFeed:                  ":1: expected only `feeds:`",
+		oneFeed + "    evry: 5m":                  ":5: evry: unknown key",
+		oneFeed + "    every: 5":                  `:5: every: "5" is not a time`,
+		oneFeed + "    links: '('":                ":5: links: error parsing regexp",
+		oneFeed + "    id: pattern":               ":2: id_pattern goes with",
+		oneFeed + "    legal_status: draft":       `:5: legal_status: "draft" is not`,
+		oneFeed + "  - url: ftp://regulator.test": ":5: url: is not an http",
+		oneFeed + "  - name: m":                   ":5: a feed needs name, url and publisher",
+		oneFeed + oneFeed[len("feeds:\n"):]:       ":5: another feed is named n",
+		oneFeed + "---\n" + oneFeed:               "a second YAML document",
+		strings.ReplaceAll(oneFeed, "    ", "\t"): "spaces, not tabs",
+	} {
+		if _, err := Load(fixture.Write(t, "feeds.yaml", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestTheManualsExampleLoads(t *testing.T) {
+	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindSubmatch(fixture.Read(t, fixture.Path("docs", "feeds.md")))
+	feeds, err := Load(fixture.Write(t, "feeds.yaml", "\ufeff"+strings.ReplaceAll(string(example[1]), "\n", "\r\n")))
+	if fixture.Must(t, err); len(feeds) != 2 || feeds[0].Links == nil {
+		t.Errorf("got %+v", feeds)
+	}
+}
+
+func FuzzSettings(f *testing.F) {
+	f.Add(oneFeed + "    every: 2d\n    attributes: &a {k: v}\n    links: x\n    links_only: yes\n  - <<: *a\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		feeds, _ := Load(fixture.Write(t, "feeds.yaml", text))
+		for _, feed := range feeds {
+			if _, err := fetch.ParseURL(feed.URL); err != nil || feed.Every <= 0 {
+				t.Errorf("accepted %+v", feed)
+			}
+		}
+	})
+}
+
+func FuzzListings(f *testing.F) {
+	f.Add(rss("1 /notice-1", "2 http://other.test/a b?c=d e#f"))
+	f.Add(`<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>a</id><link rel="enclosure" href="a.pdf"/><link rel="enclosure" href="b.pdf"/></entry></feed>`)
+	f.Add(`<base href="/x/"><a href="notice-2.pdf">a</a><iframe src="//other.test/b.pdf"></iframe>`)
+	feed, base := &Feed{Links: regexp.MustCompile(`\.pdf`), IDPattern: regexp.MustCompile(`notice-(\d*)`)}, &url.URL{Scheme: "https", Host: "regulator.test"}
+	f.Fuzz(func(t *testing.T, text string) {
+		items, _, _ := feed.items(text, base)
+		links, _ := feed.links(text, base, entry{}, mostLinks)
+		for _, found := range []listing{items, links} {
+			for _, e := range found {
+				_, err := fetch.ParseURL(e.URL)
+				fixture.Must(t, err)
+				fixture.Must(t, (&schemas.Page{DocumentID: source.ID("MAV", e.Name), PageNumber: 1}).Validate(1))
+			}
+		}
+	})
+}

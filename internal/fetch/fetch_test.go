@@ -1,0 +1,147 @@
+package fetch
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"regstream/config"
+	"regstream/internal/fixture"
+)
+
+// fake is a network that opens no socket. It answers each request on a pipe.
+type fake struct {
+	names  map[string]string // a host's addresses
+	answer func(*http.Request) string
+	proxy  *url.URL
+
+	mutex  sync.Mutex
+	dialed []string
+}
+
+func (f *fake) client(change func(*config.Config)) *Client {
+	cfg := config.Default()
+	cfg.Fetch.Interval = 0
+	change(&cfg)
+	return newClient(cfg, network{f.lookUp, f.dial, func(*http.Request) (*url.URL, error) { return f.proxy, nil }}, nil)
+}
+
+func (f *fake) lookUp(_ context.Context, _, host string) (found []netip.Addr, _ error) {
+	for address := range strings.FieldsSeq(f.names[host]) {
+		found = append(found, netip.MustParseAddr(address))
+	}
+	return found, nil
+}
+
+func (f *fake) dial(_ context.Context, _, address string) (net.Conn, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.dialed = append(f.dialed, address)
+	ours, theirs := net.Pipe()
+	go func() {
+		defer theirs.Close()
+		if request, err := http.ReadRequest(bufio.NewReader(theirs)); err == nil {
+			_, _ = fmt.Fprint(theirs, "HTTP/1.0 "+f.answer(request))
+		}
+	}()
+	return ours, nil
+}
+
+const (
+	public = "203.0.113.7"
+	ok     = "200 OK\r\n\r\nbody"
+)
+
+func redirects(r *http.Request) string {
+	if to := r.URL.Query().Get("to"); to != "" {
+		return "302 Found\r\nLocation: " + to + "\r\n\r\n"
+	}
+	return ok
+}
+
+func TestPrivateAddressesAreRefusedDirectlyByNameAndByRedirect(t *testing.T) {
+	for _, address := range strings.Fields("127.0.0.1 127.8.8.8 10.0.0.8 172.16.0.1 192.168.1.1 169.254.0.9 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fd00::1 fe80::1 ::ffff:10.0.0.8 64:ff9b::a00:8 2002:a00:8::") {
+		f := &fake{names: map[string]string{"site.test": public, "inner.test": address, "both.test": public + " " + address}, answer: redirects}
+		literal := "http://" + net.JoinHostPort(address, "80")
+		for _, target := range []string{literal, "http://inner.test", "http://both.test", "http://site.test/?to=" + literal, "http://site.test/?to=//inner.test"} {
+			if _, err := f.client(func(*config.Config) {}).Get(t.Context(), target, Validators{}); !errors.Is(err, ErrPrivate) {
+				t.Errorf("%s at %s gave %v", target, address, err)
+			}
+		}
+		if !slices.Equal(f.dialed, []string{public + ":80", public + ":80"}) {
+			t.Errorf("%s: dialed %v", address, f.dialed)
+		}
+	}
+}
+
+func TestAnAllowanceCoversOnlyWhatItNames(t *testing.T) {
+	for allow, want := range map[string]bool{
+		"inner.test": true, "INNER.test:80": true, "10.0.0.8": true, "10.0.0.0/24": true, "inner.test:81": false, "10.0.1.0/24": false, "site.test": false,
+	} {
+		f := &fake{names: map[string]string{"site.test": public, "inner.test": "10.0.0.8"}, answer: redirects}
+		_, err := f.client(func(c *config.Config) { c.Fetch.Allow = []string{allow} }).Get(t.Context(), "http://site.test/?to=//inner.test", Validators{})
+		if (err == nil) != want {
+			t.Errorf("%s gave %v", allow, err)
+		}
+	}
+}
+
+func TestAProxyMayBePrivateButNotWhatIsAskedOfIt(t *testing.T) {
+	f := &fake{names: map[string]string{"site.test": public, "inner.test": "10.0.0.8"}, answer: redirects, proxy: &url.URL{Scheme: "http", Host: "10.0.0.1:3128"}}
+	_, err := f.client(func(*config.Config) {}).Get(t.Context(), "http://site.test/?to=//inner.test", Validators{})
+	if !errors.Is(err, ErrPrivate) || !slices.Equal(f.dialed, []string{"10.0.0.1:3128"}) {
+		t.Errorf("got %v after %v", err, f.dialed)
+	}
+}
+
+func TestBadAnswers(t *testing.T) {
+	for answer, want := range map[string]string{
+		"200 OK\r\n\r\n" + strings.Repeat("x", 101): "more than the limit of 100 bytes",
+		"200 OK\r\nContent-Length: 999\r\n\r\n":     "more than the limit of 100 bytes",
+		"200 OK\r\nContent-Length: 9\r\n\r\nhalf":   "broke off",
+		"302 Found\r\nLocation: /\r\n\r\n":          "more than 10 redirects",
+		"302 Found\r\nLocation: file:///x\r\n\r\n":  "unsupported protocol scheme",
+		"304 Not Modified\r\n\r\n":                  "answered 304",
+	} {
+		f := &fake{answer: func(*http.Request) string { return answer }}
+		_, err := f.client(func(c *config.Config) { c.Files.MaxBytes = 100 }).Get(t.Context(), "http://"+public, Validators{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestEachHostIsPacedAndMayAskForAPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &fake{names: map[string]string{"a.test": public, "b.test": public}, answer: func(r *http.Request) string {
+			if r.URL.Path == "/busy" {
+				return "503 Busy\r\nRetry-After: 120\r\n\r\n"
+			}
+			return ok
+		}}
+		client, start := f.client(func(c *config.Config) { c.Fetch.Interval = 2 * time.Second }), time.Now()
+		get := func(address string) error {
+			_, err := client.Get(t.Context(), "http://"+address, Validators{})
+			return err
+		}
+		if fixture.Must(t, errors.Join(get("a.test"), get("b.test"), get("a.test"), get("a.test"))); time.Since(start) != 4*time.Second {
+			t.Errorf("they took %s of the simulated time", time.Since(start))
+		}
+		if !errors.As(get("a.test/busy"), new(PausedError)) || !errors.As(get("a.test"), new(PausedError)) || get("b.test") != nil || len(f.dialed) != 6 {
+			t.Errorf("the pause was not kept, or held up another host: %v", f.dialed)
+		}
+		time.Sleep(2 * time.Minute)
+		fixture.Must(t, get("a.test"))
+	})
+}
