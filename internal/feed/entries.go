@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mmcdole/gofeed"
+
+	xhtml "golang.org/x/net/html"
 
 	"regstream/internal/fetch"
 	"regstream/internal/source"
@@ -37,27 +41,42 @@ type entry struct {
 // listing is entries by their keys.
 type listing map[string]entry
 
+// lister makes a feed's listings.
+type lister struct {
+	*Feed
+	known map[string]*resource
+	log   *slog.Logger
+}
+
 var encodingName = regexp.MustCompile(`^(\s*<\?xml[^>]*?)\sencoding\s*=\s*["'][^"']*["']`)
 
-// items reads RSS or Atom, in UTF-8. It also counts the items that lead nowhere.
-func (f *Feed) items(text string, base *url.URL) (found listing, unlinked int, err error) {
+// items reads RSS or Atom, in UTF-8.
+func (f lister) items(text string, base *url.URL) (listing, error) {
 	// gofeed forgives stray ampersands, as it must, but sets no limits.
 	if _, err := xmltree.Parse(text); limit.Exceeded(err) {
-		return nil, 0, err
+		return nil, err
 	}
 	parsed, err := gofeed.NewParser().ParseString(encodingName.ReplaceAllString(text, "$1"))
 	if err != nil {
-		return nil, 0, fmt.Errorf("is not a valid feed: %w", err)
+		return nil, fmt.Errorf("is not a valid feed: %w", err)
 	}
-	found = listing{}
+	found, unlinked, undated := listing{}, 0, 0
 	for _, item := range parsed.Items {
 		e := entry{
-			Title: tidy(item.Title), Language: tidy(parsed.Language), Categories: tidy(strings.Join(item.Categories, ", ")), GUID: tidy(item.GUID),
+			Title: tidy(plain(item.Title)), Language: tidy(parsed.Language), Categories: tidy(strings.Join(item.Categories, ", ")), GUID: tidy(item.GUID),
 			Published: inRange(cmp.Or(item.PublishedParsed, item.UpdatedParsed)), Updated: inRange(item.UpdatedParsed),
+		}
+		if e.Published.IsZero() && item.Published+item.Updated != "" {
+			undated++
 		}
 		var enclosures []*url.URL
 		for _, enclosure := range item.Enclosures {
 			if link := resolve(base, enclosure.URL); link != nil {
+				enclosures = append(enclosures, link)
+			}
+		}
+		for _, other := range item.Links { // Atom's other renditions
+			if link := resolve(base, other); link != nil && other != item.Link {
 				enclosures = append(enclosures, link)
 			}
 		}
@@ -73,13 +92,28 @@ func (f *Feed) items(text string, base *url.URL) (found listing, unlinked int, e
 		}
 		e.URL, e.Name = link.String(), f.name(link, e)
 		// Items that a rule gives one name are versions of one document, and a feed lists its newest first.
-		if other, ok := found["item:"+e.Name]; !ok || e.Published.After(other.Published) {
+		other, ok := found["item:"+e.Name]
+		if ok && other.URL != e.URL && f.IDPattern == nil {
+			f.log.Warn("two items have one guid, so only the newer is read; `id: url` would read both", "guid", e.GUID)
+		}
+		if !ok || e.Published.After(other.Published) {
 			found["item:"+e.Name] = e
 			f.addLinks(found, e, enclosures)
 		}
 	}
-	return found, unlinked, nil
+	if unlinked > 0 {
+		f.log.Warn("some items link to no web address, and are left out", "items", unlinked)
+	}
+	if undated > 0 {
+		f.log.Warn("some items' dates can't be read, so they have no published_at", "items", undated)
+	}
+	return found, nil
 }
+
+var markup = regexp.MustCompile(`</?(?i:a|b|br|div|em|i|p|span|strong|sub|sup)\b[^<>]*>`)
+
+// plain takes out the HTML that many feeds put in a title.
+func plain(title string) string { return xhtml.UnescapeString(markup.ReplaceAllString(title, "")) }
 
 func tidy(text string) string {
 	return fmt.Sprintf("%.2000s", strings.Join(strings.Fields(strings.ToValidUTF8(text, "\ufffd")), " "))
@@ -132,7 +166,7 @@ func shorten(name string) string {
 }
 
 // links lists the documents that a page links to by the feed's pattern.
-func (f *Feed) links(text string, base *url.URL, page entry, most int) (listing, error) {
+func (f lister) links(text string, base *url.URL, page entry, most int) (listing, error) {
 	all, err := html.Links(text, base)
 	found := listing{}
 	if f.addLinks(found, page, all); len(found) > most {
@@ -142,7 +176,7 @@ func (f *Feed) links(text string, base *url.URL, page entry, most int) (listing,
 }
 
 // addLinks gives each matching link its page's metadata.
-func (f *Feed) addLinks(found listing, page entry, links []*url.URL) {
+func (f lister) addLinks(found listing, page entry, links []*url.URL) {
 	for _, link := range links {
 		if f.Links == nil || !f.Links.MatchString(link.String()) || link.String() == page.URL {
 			continue
@@ -152,7 +186,15 @@ func (f *Feed) addLinks(found listing, page entry, links []*url.URL) {
 		if e.Name == "" && f.IDRule != "url" && page.GUID != "" {
 			e.Name = page.Name + "/" + file
 		}
-		if other, taken := found["link:"+e.Name]; e.Name == "" || (taken && other.URL != e.URL) {
+		// A name stays with the link that has it, wherever on the page another one turns up.
+		other, taken := found["link:"+e.Name]
+		if holder := f.known["link:"+e.Name]; !taken && holder != nil {
+			other, taken = holder.entry, slices.ContainsFunc(links, func(l *url.URL) bool { return l.String() == holder.URL })
+		}
+		if taken = taken && other.URL != e.URL; taken {
+			f.log.Warn("two links on a page get one name, so the second is named by its URL", "name", e.Name, "url", fetch.Public(link))
+		}
+		if e.Name == "" || taken {
 			e.Name = source.URLName(link)
 		}
 		e.Name = shorten(e.Name)

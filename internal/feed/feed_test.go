@@ -183,3 +183,25 @@ func TestTheTimeSinceSuccessGrowsAcrossRestartsUntilAPollSucceeds(t *testing.T) 
 		t.Errorf("got %s, and then %s", failing, sinceSuccess())
 	}
 }
+
+func TestLaterAnnouncementsAreVersionsAndAnAnnexIsNot(t *testing.T) {
+	w := newWorld(t, `links: '\.txt$', links_only: true, id_pattern: 'notice-(\d+)'`)
+	w.serve("/feed", rss("a /a"), "/a", `<html><a href="notice-14.txt">x</a>`, "/notice-14.txt", "One.", "/notice-14-annex.txt", "Annex.", "/notice-14-v2.txt", "Two.")
+	w.poll(0, true, "MAV/14: One.")
+	w.serve("/a", `<html><a href="notice-14-annex.txt">x</a><a href="notice-14.txt">x</a>`)
+	w.poll(day, true, "MAV/127.0.0.1/notice-14-annex.txt: Annex.")
+	w.serve("/feed", rss("b /b", "a /a"), "/b", `<html><a href="notice-14-v2.txt">x</a>`)
+	w.poll(0, true, "MAV/14: Two.")
+
+	w = newWorld(t, "")
+	w.serve("/feed", rss("1 /rule"), "/rule", "One.", "/", "<html><p>Welcome.")
+	w.poll(0, true, "MAV/1: One.")
+	w.serve("/feed", rss("2 /rule", "1 /rule"), "/rule", "Two.")
+	w.poll(day, true, "MAV/1: Two.")
+	w.serve("/rule", "Three.")
+	w.poll(day, true, "MAV/1: Three.")
+	w.handle("/rule", http.RedirectHandler("/", http.StatusFound).ServeHTTP)
+	w.poll(day, true)
+	w.serve("/feed", rss("3 /three.pdf"), "/three.pdf", "<html><p>Access denied.")
+	w.poll(0, false)
+}

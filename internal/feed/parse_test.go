@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"log/slog"
 	"net/url"
 	"regexp"
 	"strings"
@@ -59,9 +60,10 @@ func FuzzListings(f *testing.F) {
 	f.Add(rss("1 /notice-1", "2 http://other.test/a b?c=d e#f"))
 	f.Add(`<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>a</id><link rel="enclosure" href="a.pdf"/><link rel="enclosure" href="b.pdf"/></entry></feed>`)
 	f.Add(`<base href="/x/"><a href="notice-2.pdf">a</a><iframe src="//other.test/b.pdf"></iframe>`)
-	feed, base := &Feed{Links: regexp.MustCompile(`\.pdf`), IDPattern: regexp.MustCompile(`notice-(\d*)`)}, &url.URL{Scheme: "https", Host: "regulator.test"}
+	feed := lister{Feed: &Feed{Links: regexp.MustCompile(`\.pdf`), IDPattern: regexp.MustCompile(`notice-(\d*)`)}, log: slog.New(slog.DiscardHandler)}
+	base := &url.URL{Scheme: "https", Host: "regulator.test"}
 	f.Fuzz(func(t *testing.T, text string) {
-		items, _, _ := feed.items(text, base)
+		items, _ := feed.items(text, base)
 		links, _ := feed.links(text, base, entry{}, mostLinks)
 		for _, found := range []listing{items, links} {
 			for _, e := range found {

@@ -142,6 +142,7 @@ func (p *poller) check(ctx context.Context, key string) error {
 		return ourFault{err}
 	}
 	if isPaused && key != rootKey {
+		p.troubled = true
 		p.Log.Info("a document has to wait", "reason", err)
 		return nil
 	}
@@ -153,8 +154,8 @@ func (p *poller) relist(parent string, listed listing) (changes []change) {
 	for key, e := range listed {
 		r := cmp.Or(p.resources[key], new(resource))
 		before := *r
-		if r.Parent != parent && r.Parent != "" && p.left(r).IsZero() {
-			continue // another item links to it too
+		if r.Parent != parent && r.Parent != "" && p.left(r).IsZero() && (r.URL == e.URL || e.Published.Before(r.Published)) {
+			continue // another item links to it too, or to a later version
 		}
 		if r.URL != e.URL {
 			r.Validators, r.Format = fetch.Validators{}, ""

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/http"
+	"net/url"
+	"path"
 	"strings"
 
 	"go.opentelemetry.io/otel"
@@ -37,9 +40,8 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 	}
 	file := source.File{Data: got.Body, Name: got.URL.Path, ContentType: got.ContentType}
 	format, _ := file.Format() // Parse says what is wrong with it
-	wasFeed := r.Format == source.Feed || (key == rootKey && p.IDRule == "guid")
-	if (wasFeed && format != source.Feed) || (format == source.HTML && (r.Format == source.PDF || r.Format == source.DOCX)) {
-		return nil, fmt.Errorf("should be %s but is %s, which is taken for an error page", cmp.Or(r.Format, source.Feed), cmp.Or(format, "something else"))
+	if err := p.errorPage(key, r, got, format); err != nil {
+		return nil, err
 	}
 	r.Validators, r.Format = got.Validators, format
 
@@ -61,18 +63,32 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 
 func (p *poller) list(file source.File, got *fetch.Response, key string, r *resource) (listing, error) {
 	text, _, err := file.Text(r.Format)
+	l := lister{&p.Feed, p.resources, p.Log}
 	if err != nil {
 		return nil, err
 	} else if r.Format == source.HTML && key == rootKey {
-		return p.links(text, got.URL, r.entry, math.MaxInt)
+		return l.links(text, got.URL, r.entry, math.MaxInt)
 	} else if r.Format == source.HTML {
-		return p.links(text, got.URL, r.entry, mostLinks)
+		return l.links(text, got.URL, r.entry, mostLinks)
 	}
-	listed, unlinked, err := p.items(text, got.URL)
-	if unlinked > 0 {
-		p.Log.Warn("some items link to no web address, and are left out", "items", unlinked)
+	return l.items(text, got.URL)
+}
+
+// errorPage reports a success that is none.
+func (p *poller) errorPage(key string, r *resource, got *fetch.Response, format source.Format) error {
+	asked, _ := fetch.ParseURL(r.URL)
+	isHome := func(u *url.URL) bool { return strings.Trim(u.Path, "/")+u.RawQuery == "" }
+	want := cmp.Or(r.Format, map[string]source.Format{".pdf": source.PDF, ".docx": source.DOCX, ".rss": source.Feed, ".atom": source.Feed}[strings.ToLower(path.Ext(got.URL.Path))])
+	if key == rootKey && p.IDRule == "guid" {
+		want = source.Feed
 	}
-	return listed, err
+	switch {
+	case format == source.HTML && isHome(got.URL) && !isHome(asked):
+		return fmt.Errorf("redirects to the home page, which is taken as if %w", fetch.StatusError{Code: http.StatusNotFound})
+	case (want == source.Feed && format != want) || (format == source.HTML && (want == source.PDF || want == source.DOCX)):
+		return fmt.Errorf("should be %s but is %s, which is taken for an error page", want, cmp.Or(format, "something else"))
+	}
+	return nil
 }
 
 func (p *poller) publish(ctx context.Context, file source.File, r *resource) ([]change, error) {
@@ -118,6 +134,12 @@ func (p *poller) publish(ctx context.Context, file source.File, r *resource) ([]
 // published under, if any. A resource that first appears with such a text is a copy, and takes that id.
 func (p *poller) identify(r *resource, owner string) (changes []change, isCopy bool) {
 	own := source.ID(p.Metadata.Publisher, r.Name)
+	for _, other := range p.resources {
+		if other.URL == r.URL && other.ID != "" && (r.ID == "" || (r.ID == other.ID && other.Name != r.Name)) { // it has been announced again
+			r.ID = other.ID
+			return nil, false
+		}
+	}
 	if r.ID == own || owner == own || (r.ID == "" && owner == "") {
 		r.ID, r.Copy = own, false
 		return nil, false

@@ -14,6 +14,7 @@ import (
 	"regstream/config"
 	"regstream/internal/publish"
 	"regstream/internal/source"
+	"regstream/internal/source/docx"
 	"regstream/internal/source/limit"
 	"regstream/internal/source/pdf"
 	"regstream/schemas"
@@ -64,7 +65,7 @@ func unreadable(err error) error {
 	switch {
 	case limit.Exceeded(err), fault != nil && fault.Reason == schemas.ReasonPageTooLarge:
 		return refusal{http.StatusRequestEntityTooLarge, err}
-	case errors.Is(err, source.ErrUnsupported):
+	case errors.Is(err, source.ErrUnsupported), errors.As(err, new(docx.OtherFormat)):
 		return refusal{http.StatusUnsupportedMediaType, err}
 	case errors.Is(err, pdf.ErrNoWorker):
 		return refusal{http.StatusServiceUnavailable, err}

@@ -38,6 +38,14 @@ func TestHTMLKeepsItsMarkers(t *testing.T) {
 		"h3#art_5 Article 5", "(a) first:", "(i) inner;", "2. A firm shall pay.", "(b) second.", "Fee\tDays", "Late\t30", "Early\t5")
 }
 
+func TestHTMLKeepsItsFiguresApart(t *testing.T) {
+	wantBlocks(t, `<html><style>/* lists */ ol > li > ol { list-style: inside lower-alpha }</style><div id="content"><header>In force from May.</header>
+		<p>Pay 5<sup><a href="#n">1</a></sup>% in <del>30</del><ins>14</ins> days, or <math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>.<p>100<h2><button>Who?</button></h2>
+		<ol><li>2.5 per cent<ol><li>one</ol><li>none</ol><section id="cookie-consent"></section><div class="warning-banner">Revoked.</div>
+		<table><tr><td>Bank<td><td>8%<tr><td>1<td>4.5<td>6</table></div>`,
+		"In force from May.", "Pay 5¹% in 14 days, or 1/2.", "100", "Who?", "1. 2.5 per cent", "a. one", "2. none", "Revoked.", "Bank\t\t8%", "1\t4.5\t6")
+}
+
 func TestCharsetsAreDeclaredOrSniffed(t *testing.T) {
 	late := "<html>" + strings.Repeat(" ", 2000)
 	for data, want := range map[string]string{
@@ -103,7 +111,7 @@ func TestWordNumbersAreRendered(t *testing.T) {
 func TestWordIsReadWithItsChangesAccepted(t *testing.T) {
 	body := `<w:p><w:r><w:t xml:space="preserve">A firm </w:t></w:r><w:del><w:r><w:delText>may</w:delText></w:r></w:del><w:ins><w:r><w:t>must</w:t></w:r></w:ins>
 		<w:r><w:instrText>REF x</w:instrText><w:tab/><w:t>re</w:t><w:noBreakHyphen/><w:t>file.</w:t><w:footnoteReference w:id="4"/></w:r>
-		<w:r><w:rPr><w:vanish/></w:rPr><w:t> Hidden.</w:t></w:r>
+		<w:r><w:rPr><w:vanish/></w:rPr><w:t> Hidden.</w:t></w:r><w:r><w:rPr><w:strike/></w:rPr><w:t> Struck.</w:t></w:r>
 		<w:r><AlternateContent><Choice><w:txbxContent>` + paragraph("", "Boxed.") + `</w:txbxContent></Choice><Fallback><w:txbxContent>` + paragraph("", "Boxed.") + `</w:txbxContent></Fallback></AlternateContent></w:r></w:p>
 		<w:tbl><w:tr><w:tc>` + paragraph("", "2.") + `</w:tc><w:tc>` + paragraph("", "Keep it.") + `</w:tc></w:tr></w:tbl>`
 	wantBlocks(t, string(sample.DOCX(body, "footnotes", `<w:footnote w:id="4">`+paragraph("", "See rule 9.")+`</w:footnote>`)),

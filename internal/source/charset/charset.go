@@ -65,7 +65,7 @@ func Decode(data []byte, declared string) (text string, guessed bool, err error)
 	if strings.HasPrefix(name, "utf-") {
 		named = nil
 	}
-	if wide, bad, firstBad := census(data); named == nil && wide >= bad { // as Windows-1252, the rest would be garbled
+	if wide, bad, firstBad := census(data); named == nil && wide > bad { // as Windows-1252, the rest would be garbled
 		if declared != "" {
 			return strings.ToValidUTF8(string(data), "\ufffd"), false, nil // as a browser shows it
 		}

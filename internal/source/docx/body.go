@@ -28,6 +28,11 @@ type reader struct {
 // unseen is what Word doesn't show, or has a second time for older programs.
 var unseen = []string{"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "instrText", "delText", "posOffset", "align", "pctWidth", "pctHeight"}
 
+// symbols has the signs of the Symbol font that change what a rule says.
+var symbols = map[string]map[byte]rune{
+	"Symbol": {0x2d: '−', 0x3c: '<', 0x3d: '=', 0x3e: '>', 0xa3: '≤', 0xb0: '°', 0xb1: '±', 0xb3: '≥', 0xb4: '×', 0xb7: '•', 0xb8: '÷', 0xb9: '≠', 0xbb: '≈'},
+}
+
 // content reads a body, a cell or a note.
 func (r *reader) content(n *xmltree.Node, tag string) {
 	for _, child := range n.Children {
@@ -67,7 +72,7 @@ func (r *reader) bookmark(n *xmltree.Node) {
 func (r *reader) paragraph(p *xmltree.Node, tag string) {
 	own := p.At("pPr")
 	style := r.styles.get(cmp.Or(own.At("pStyle").Attr("val"), r.styles.usual)).with(own, nil)
-	endDeleted := own.At("rPr", "del") != nil || own.At("rPr", "moveFrom") != nil
+	endDeleted := own.At("rPr", "del") != nil || own.At("rPr", "moveFrom") != nil || isOn(own.At("rPr", "vanish"), false)
 	for _, mark := range p.All("bookmarkStart") {
 		r.bookmark(mark)
 	}
@@ -105,11 +110,11 @@ func (r *reader) paragraph(p *xmltree.Node, tag string) {
 
 func (r *reader) runs(n *xmltree.Node, style style) {
 	for _, child := range n.Children {
-		emphasis := flow.Emphasis{Bold: style.bold, Italic: style.italic}
+		emphasis := flow.Emphasis{Bold: style.bold, Italic: style.italic, Raised: style.raised}
 		switch child.Name {
 		case "r":
 			properties := child.At("rPr")
-			if own := r.styles.apply(style, properties.At("rStyle").Attr("val"), 0).with(nil, properties); !own.hidden {
+			if own := r.styles.apply(style, properties.At("rStyle").Attr("val"), 0).with(nil, properties); !own.hidden && !own.struck {
 				r.runs(child, own)
 			}
 		case "t":
@@ -125,7 +130,7 @@ func (r *reader) runs(n *xmltree.Node, style style) {
 			r.Text("-", emphasis)
 		case "sym":
 			if code, err := strconv.ParseInt(child.Attr("char"), 16, 32); err == nil {
-				r.Text(string(rune(code)), emphasis)
+				r.Text(string(cmp.Or(symbols[child.Attr("font")][byte(code)], rune(code))), emphasis)
 			}
 		case "footnoteReference", "endnoteReference":
 			// Each is written once, so a note that cites itself ends.
@@ -133,6 +138,9 @@ func (r *reader) runs(n *xmltree.Node, style style) {
 				r.cited = append(r.cited, r.notes[key])
 				delete(r.notes, key)
 			}
+		case "den": // of a fraction
+			r.Text("/", emphasis)
+			r.runs(child, style)
 		case "txbxContent":
 			r.boxes = append(r.boxes, child)
 		default:

@@ -51,6 +51,11 @@ func Read(data []byte, most config.Bytes) (flow.Document, error) {
 	return flow.Document{Title: title, Blocks: r.Blocks()}, nil
 }
 
+// OtherFormat is the error for a zip file that holds something else.
+type OtherFormat string
+
+func (e OtherFormat) Error() string { return string(e) }
+
 // archive reads parts until the first error, which it keeps.
 type archive struct {
 	files    *zip.Reader
@@ -122,11 +127,11 @@ func (a *archive) related(from, kind string) string {
 func (a *archive) whatElse() error {
 	switch {
 	case a.find("xl/workbook.xml") != nil:
-		return errors.New("is an Excel workbook: save it as PDF")
+		return OtherFormat("is an Excel workbook: save it as PDF")
 	case a.find("ppt/presentation.xml") != nil:
-		return errors.New("is a PowerPoint presentation: save it as PDF")
+		return OtherFormat("is a PowerPoint presentation: save it as PDF")
 	case a.find("content.xml") != nil:
-		return errors.New("is an OpenDocument file: save it as DOCX or PDF")
+		return OtherFormat("is an OpenDocument file: save it as DOCX or PDF")
 	}
-	return errors.New("is a zip archive and no Word document: unpack it, and name the folder")
+	return OtherFormat("is a zip archive and no Word document: unpack it, and name the folder")
 }

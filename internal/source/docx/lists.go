@@ -129,6 +129,14 @@ func format(n int, name string) string {
 		return marker.Format(n, "i")
 	case "upperRoman":
 		return marker.Format(n, "I")
+	case "ordinalText", "cardinalText":
+		words := "One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve"
+		if name == "ordinalText" {
+			words = "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh Twelfth"
+		}
+		if n >= 1 && n <= 12 {
+			return strings.Fields(words)[n-1]
+		}
 	case "decimalZero":
 		return fmt.Sprintf("%02d", n)
 	}

@@ -10,12 +10,12 @@ import (
 
 // style is the formatting in force for a paragraph or a run.
 type style struct {
-	id, name             string
-	list, level          string // numId and ilvl
-	outline              int    // a heading's depth, from 1; 0 or 10 for body text
-	font                 string
-	size                 float64
-	bold, italic, hidden bool
+	id, name                             string
+	list, level                          string // numId and ilvl
+	outline                              int    // a heading's depth, from 1; 0 or 10 for body text
+	font                                 string
+	size                                 float64
+	bold, italic, hidden, struck, raised bool
 }
 
 // with lays paragraph and run properties, either of which may be nil, over a style.
@@ -30,6 +30,10 @@ func (s style) with(paragraph, run *xmltree.Node) style {
 		s.size = float64(halves) / 2
 	}
 	s.bold, s.italic, s.hidden = isOn(run.At("b"), s.bold), isOn(run.At("i"), s.italic), isOn(run.At("vanish"), s.hidden)
+	s.struck = isOn(cmp.Or(run.At("strike"), run.At("dstrike")), s.struck)
+	if align := run.At("vertAlign"); align != nil {
+		s.raised = align.Attr("val") == "superscript"
+	}
 	return s
 }
 

@@ -33,7 +33,7 @@ type Document struct {
 }
 
 // Emphasis is how a piece of text is set.
-type Emphasis struct{ Bold, Italic bool }
+type Emphasis struct{ Bold, Italic, Raised bool }
 
 // Builder gathers text into blocks. It collapses white space, and puts a marker that is a block of its own in the
 // source, as in a table's first column, in front of the text that follows.
@@ -46,7 +46,9 @@ type Builder struct {
 	text              strings.Builder
 	gap               string // the white space that is owed before more text
 	all, bold, italic int    // characters in the open block
-	label             Block  // waits for its text
+	last              rune
+	figures           bool  // what looks like a marker is a value in a table
+	label             Block // waits for its text
 }
 
 // Text adds to the open block.
@@ -65,7 +67,11 @@ func (b *Builder) Text(text string, emphasis Emphasis) {
 		default:
 			b.text.WriteString(b.gap)
 		}
+		if emphasis.Raised && b.gap == "" && b.text.Len() > 0 {
+			r = marker.Raised(b.last, r)
+		}
 		b.text.WriteRune(r)
+		b.last = r
 		b.gap, b.all = "", b.all+1
 		if emphasis.Bold {
 			b.bold++
@@ -107,7 +113,7 @@ func (b *Builder) End() {
 	b.all, b.bold, b.italic = 0, 0, 0
 	switch {
 	case block.Text == "":
-	case marker.Is(block.Text) && !block.IsHeading():
+	case marker.Is(block.Text) && !block.IsHeading() && !b.figures:
 		b.hold(block)
 	default:
 		if b.label.Text != "" {
@@ -144,23 +150,33 @@ func (b *Builder) Aside(build func()) {
 func (b *Builder) Row(cells int, cell func(i int)) {
 	const longestCell = 300
 	b.End()
-	first, short := len(b.blocks), true
+	first, outer, short := len(b.blocks), b.figures, true
+	var texts []string
 	for i := range cells {
-		before := len(b.blocks)
+		// Only the cells before any text can be its number, and not after a bare figure.
+		before, waiting := len(b.blocks), b.label.Text
+		b.figures = i > 0 && (before > first || isFigure(waiting))
 		cell(i)
-		// Only the cells before any text can be its number.
 		if b.End(); len(b.blocks) > first || i == cells-1 {
 			b.Flush()
 		}
-		short = short && (len(b.blocks) == before || (len(b.blocks) == before+1 && len(b.blocks[before].Text) <= longestCell))
-	}
-	if short && len(b.blocks) > first+1 {
-		for _, block := range b.blocks[first+1:] {
-			b.blocks[first].Text += "\t" + block.Text
+		switch added := b.blocks[before:]; {
+		case len(added) > 1 || (len(added) == 1 && len(added[0].Text) > longestCell):
+			short = false
+		case len(added) == 1 && isFigure(waiting) && cells > 2 && strings.HasPrefix(added[0].Text, waiting+" "):
+			texts = append(texts, waiting, added[0].Text[len(waiting)+1:])
+		case len(added) == 1:
+			texts = append(texts, added[0].Text)
+		case len(texts) > 0:
+			texts = append(texts, "") // which keeps the later cells in their columns
 		}
-		b.blocks = b.blocks[:first+1]
+	}
+	if b.figures = outer; short && len(texts) > 0 {
+		b.blocks[first].Text, b.blocks = strings.TrimRight(strings.Join(texts, "\t"), "\t"), b.blocks[:first+1]
 	}
 }
+
+func isFigure(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 // Blocks ends the document.
 func (b *Builder) Blocks() []Block {

@@ -4,20 +4,23 @@ import (
 	"regexp"
 	"strings"
 
+	"regstream/internal/source/flow"
+
 	"golang.org/x/net/html"
 )
 
 var (
-	neverText  = set("head title script style noscript template svg iframe object canvas audio video select textarea datalist rp")
+	neverText  = set("head title script style noscript template svg iframe object canvas audio video select textarea datalist rp del s strike annotation")
 	siteTags   = set("nav dialog")
 	edgeTags   = set("header footer aside")
 	siteRoles  = set("navigation banner contentinfo search menu menubar dialog alertdialog toolbar")
 	hiddenBy   = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
-	foldedName = regexp.MustCompile(`(?i)accordion|collaps|tab-?pane|panel|expand|region`)
+	foldedName = regexp.MustCompile(`(?i)accordion|collaps|\btab|panel|expand|region|faq|answer|toggle|fold`)
 	// "consent" or "cookies" alone may well be the anchor of a section.
 	bannerName = regexp.MustCompile(`(?i)(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|popup|modal|dialog|overlay|message|law-info)|onetrust|cookiebot|` +
-		`(?:^|\s)(?:(?:\w+[-_])?banner|cookie|sr-only|visually-?hidden|skip-?(?:link|nav)\w*|(?:site|page|global)[-_]?footer)(?:\s|$)`)
-	menuName = regexp.MustCompile(`(?i)menu|nav|breadcrumb|sidebar|header|footer|masthead|toolbar|share|social|pagination|skip|related`)
+		`(?:^|\s)(?:(?:(?:site|page|top|usa|promo|hero|alert)[-_])?banner|cookie|sr-only|visually-?hidden|skip-?(?:link|nav)\w*|(?:site|page|global)[-_]?footer)(?:\s|$)`)
+	contentName = regexp.MustCompile(`(?i)content|article|document|notice|main`)
+	menuName    = regexp.MustCompile(`(?i)menu|nav|breadcrumb|sidebar|header|footer|masthead|toolbar|share|social|pagination|skip|related`)
 )
 
 // chrome tells the site around a document from the document.
@@ -71,7 +74,7 @@ func isArticle(n *html.Node) bool {
 // drops reports whether an element is no part of the document.
 func (c chrome) drops(n *html.Node, inArticle bool) bool {
 	own, role := c.amounts[n], attr(n, "role")
-	if neverText[n.Data] || siteTags[n.Data] || (n.Data == "button" && attr(n, "aria-controls") == "") {
+	if neverText[n.Data] || siteTags[n.Data] || (n.Data == "button" && attr(n, "aria-controls") == "" && !(flow.Cues{Tag: n.Parent.Data}).IsHeading()) {
 		return true
 	}
 	if len(n.Attr) == 0 && !edgeTags[n.Data] {
@@ -82,10 +85,10 @@ func (c chrome) drops(n *html.Node, inArticle bool) bool {
 	}
 	names, links := attr(n, "class")+" "+attr(n, "id"), 2*own.linked > own.text
 	switch hidden, isHidden := lookUp(n, "hidden"); {
-	case siteRoles[role], bannerName.MatchString(names), links && blockTags[n.Data] && menuName.MatchString(names):
+	case siteRoles[role], bannerName.MatchString(names) && !(inArticle && n.Data == "section"), links && blockTags[n.Data] && menuName.MatchString(names):
 		return true
 	case edgeTags[n.Data]:
-		return links || (!inArticle && !strings.HasPrefix(role, "doc-") && role != "note" && !isTitle(n, own, c))
+		return links || (!inArticle && !contentName.MatchString(attr(n.Parent, "class")+" "+attr(n.Parent, "id")) && !strings.HasPrefix(role, "doc-") && role != "note" && !isTitle(n, own, c))
 	case isHidden || hiddenBy.MatchString(attr(n, "style")):
 		// What a click would unfold is text.
 		return hidden != "until-found" && !foldedName.MatchString(names+" "+role) && attr(n, "aria-labelledby") == ""

@@ -105,7 +105,7 @@ func textOf(n *html.Node) string {
 type reader struct {
 	flow.Builder
 	chrome     chrome
-	listStyles map[string]string // by ".class" or "ol"
+	listStyles map[string]string // by ".class", or "ol" as often as it is nested
 	anchor     string            // the last one passed
 }
 
@@ -146,7 +146,9 @@ func (r *reader) text(text string, at place) {
 
 func (r *reader) element(n *html.Node, at place) {
 	if blockTags[n.Data] {
-		r.End()
+		if r.End(); (flow.Cues{Tag: n.Data}).IsHeading() && at.tag == "p" {
+			r.Flush() // a stray figure is not its number
+		}
 		defer r.End()
 	}
 	if r.anchor = cmp.Or(attr(n, "id"), r.anchor); n.Data == "a" {
@@ -157,10 +159,10 @@ func (r *reader) element(n *html.Node, at place) {
 	case "br":
 		r.LineBreak()
 	case "ol", "ul", "menu":
-		at.list = r.newList(n)
+		at.list = r.newList(n, at.list)
 		r.children(n, at)
 	case "li":
-		if label := at.list.next(n); label != "" && !marker.Opens(openingOf(n)) {
+		if label := at.list.next(n); label != "" {
 			r.Cues = flow.Cues{Anchor: r.anchor, Tag: "li"}
 			r.Label(label)
 		}
@@ -174,6 +176,15 @@ func (r *reader) element(n *html.Node, at place) {
 			}
 		}
 		r.Row(len(cells), func(i int) { r.element(cells[i], at) })
+	case "mfrac":
+		between := ""
+		for part := range n.ChildNodes() {
+			if part.Type == html.ElementNode {
+				r.text(between, at)
+				r.element(part, at)
+				between = "/"
+			}
+		}
 	case "q":
 		r.text("“", at)
 		r.children(n, at)
@@ -196,6 +207,7 @@ func (at place) enter(n *html.Node) place {
 	}
 	at.Bold = at.Bold || n.Data == "b" || n.Data == "strong" || n.Data == "th"
 	at.Italic = at.Italic || n.Data == "i" || n.Data == "em"
+	at.Raised = at.Raised || n.Data == "sup" || strings.Contains(class, "super")
 	if !blockTags[n.Data] {
 		return at
 	}

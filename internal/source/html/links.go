@@ -7,7 +7,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Links lists the web addresses that a page links to, each once, in order and without fragments. Menus don't count.
+// Links lists the web addresses that a page links to, each once, in order and without fragments. The site's menus and footer
+// don't count.
 func Links(text string, base *url.URL) ([]*url.URL, error) {
 	root, err := parse(text)
 	if err != nil {
@@ -24,7 +25,9 @@ func Links(text string, base *url.URL) ([]*url.URL, error) {
 		if !linked || err != nil || n.Data == "link" || (link.Scheme != "http" && link.Scheme != "https") {
 			continue
 		}
-		inMenu := slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *html.Node) bool { return a.Data == "nav" })
+		inMenu := slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *html.Node) bool {
+			return a.Data == "nav" || attr(a, "role") == "contentinfo" || (a.Data == "footer" && !slices.ContainsFunc(slices.Collect(a.Ancestors()), isArticle))
+		})
 		if link.Fragment = ""; n.Data == "base" {
 			base = link
 		} else if !inMenu && !seen[link.String()] {

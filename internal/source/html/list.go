@@ -15,6 +15,7 @@ import (
 type list struct {
 	style        string // as in the type attribute, or "•" or "none"
 	number, step int
+	depth        int // of ordered lists
 }
 
 var (
@@ -22,9 +23,11 @@ var (
 		"decimal": "1", "decimal-leading-zero": "1", "lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A",
 		"lower-roman": "i", "upper-roman": "I", "disc": "•", "circle": "•", "square": "•", "none": "none",
 	}
-	listStyle = regexp.MustCompile(`(?i)list-style(?:-type)?\s*:\s*([a-z-]+)`)
-	// Only rules for "ol", ".class" and "ol.class" are followed.
-	simpleSelector = regexp.MustCompile(`^(?:ol|(?:ol|ul)?(\.[\w-]+))(?:\s*>?\s*li)?$`)
+	listStyle = regexp.MustCompile(`(?i)list-style(?:-type)?\s*:\s*(?:(?:in|out)side\s+)?([a-z-]+)`)
+	// Only rules for ".class", "ol.class" and "ol", which may be nested, are followed.
+	classSelector  = regexp.MustCompile(`^(?:ol|ul)?(\.[\w-]+)(?:\s*>?\s*li)?$`)
+	nestedSelector = regexp.MustCompile(`^ol(?:[\s>]+(?:ol|li))*$`)
+	comment        = regexp.MustCompile(`(?s)/\*.*?\*/`)
 )
 
 func styleIn(declarations string) string {
@@ -35,35 +38,47 @@ func styleIn(declarations string) string {
 }
 
 func (r *reader) readStyleSheet(sheet string) {
-	for rule := range strings.SplitSeq(sheet, "}") {
+	for rule := range strings.SplitSeq(comment.ReplaceAllString(sheet, ""), "}") {
 		selectors, declarations, _ := strings.Cut(rule, "{")
 		// A sheet that takes the markers off draws its own with counters, so they are kept.
 		if style := styleIn(declarations); style != "" && style != "none" {
 			for selector := range strings.SplitSeq(selectors, ",") {
-				if match := simpleSelector.FindStringSubmatch(strings.TrimSpace(selector)); match != nil {
-					r.listStyles[cmp.Or(match[1], "ol")] = style
+				if match := classSelector.FindStringSubmatch(strings.TrimSpace(selector)); match != nil {
+					r.listStyles[match[1]] = style
+				} else if nestedSelector.MatchString(strings.TrimSpace(selector)) {
+					r.listStyles[strings.Repeat("ol", strings.Count(selector, "ol"))] = style
 				}
 			}
 		}
 	}
 }
 
-func (r *reader) newList(n *html.Node) *list {
-	l := &list{style: "•", number: 1, step: 1}
+func (r *reader) newList(n *html.Node, outer *list) *list {
+	l := &list{style: "•", number: 1, step: 1, depth: cmp.Or(outer, &list{}).depth}
 	if n.Data == "ol" {
-		l.style = cmp.Or(attr(n, "type"), r.listStyles["ol"], "1")
+		l.style, l.depth = "1", l.depth+1
+		for depth := range min(l.depth, 9) {
+			l.style = cmp.Or(r.listStyles[strings.Repeat("ol", depth+1)], l.style)
+		}
+		l.style = cmp.Or(attr(n, "type"), l.style)
 	}
 	for class := range strings.FieldsSeq(attr(n, "class")) {
 		l.style = cmp.Or(r.listStyles["."+class], styleNames[strings.TrimPrefix(class, "list-")], l.style)
 	}
 	l.style = cmp.Or(styleIn(attr(n, "style")), l.style)
-	if _, reversed := lookUp(n, "reversed"); reversed {
-		l.number, l.step = 0, -1
-		for child := range n.ChildNodes() {
-			if child.Type == html.ElementNode && child.Data == "li" {
-				l.number++
+	items, typed := 0, 0
+	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode && child.Data == "li" {
+			if items++; marker.Opens(openingOf(child)) {
+				typed++
 			}
 		}
+	}
+	if typed == items { // the author has numbered them, and will have hidden these
+		l.style = "none"
+	}
+	if _, reversed := lookUp(n, "reversed"); reversed {
+		l.number, l.step = items, -1
 	}
 	if start, err := strconv.Atoi(attr(n, "start")); err == nil {
 		l.number = start

@@ -65,7 +65,7 @@ func roleOf(n *xmltree.Node, at place) role {
 		return skipped
 	case notes[name]:
 		return note
-	case at.inText && !structure[name], name == "Date":
+	case at.inText && !structure[name], name == "Date" && n.At("YYYY") != nil:
 		return inline
 	case numbers[name]:
 		return number

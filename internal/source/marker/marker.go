@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -60,4 +61,13 @@ func roman(n int) string {
 		n %= value
 	}
 	return text.String()
+}
+
+// Raised writes a superscript digit as one where it follows a digit, so that 10⁶ or a footnote on 5 doesn't become
+// another number.
+func Raised(before, char rune) rune {
+	if char < '0' || char > '9' || !unicode.IsNumber(before) {
+		return char
+	}
+	return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[char-'0']
 }

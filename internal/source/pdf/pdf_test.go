@@ -87,6 +87,7 @@ func TestTablesAndLooseLines(t *testing.T) {
 			sample.Text(120, 120, "A firm must review") + sample.Text(120, 132, "its policies at least") + sample.Text(120, 144, "once in each year."),
 		"a firm must keep a record of\neach order that it takes,\nfrom any customer, and\nproduce it on request.": sample.Text(72, 120, "a firm must keep a record") + sample.Text(400, 120, "of") +
 			sample.Text(72, 132, "each order that it takes,") + sample.Text(72, 144, "from any customer, and") + sample.Text(72, 156, "produce it on request."),
+		"section 12³⁴ applies":      "BT /F 10 Tf 72 700 Td (section 12) Tj /F 7 Tf 3.5 Ts (34) Tj /F 10 Tf 0 Ts ( applies) Tj ET",
 		"A firm must pay.\n\nDRAFT": sample.Text(72, 120, "A firm must pay.") + "BT /F 60 Tf .7 .7 -.7 .7 60 640 Tm (DRAFT) Tj ET",
 		"A firm's verification of flows must be risk-\nbased, and meet the require-\nments.": sample.Lines("A ﬁrm's veriﬁcation of ﬂows must be risk-", "based, and meet the require-", "ments.").Content,
 	} {

@@ -11,6 +11,7 @@ import (
 	"github.com/klippa-app/go-pdfium/requests"
 
 	"regstream/internal/source/layout"
+	"regstream/internal/source/marker"
 )
 
 // PDFium gives a hyphen at the end of a line as one of these, and leaves out the line break.
@@ -27,6 +28,7 @@ type wordReader struct {
 	words  []layout.Word
 	units  []uint16   // of the last word, while it is open
 	last   layout.Box // of the last character, turned to read from the left
+	raised bool       // it was written as a superscript
 	spaced bool       // a space came after it
 }
 
@@ -80,6 +82,11 @@ func (r *wordReader) character(index int) error {
 		}
 	}
 	word := &r.words[len(r.words)-1]
+	if turned := box.Turned(word.Direction); len(r.units) > 0 && (r.raised || r.last.Bottom-turned.Bottom > 0.2*word.Size) {
+		was := char
+		char = marker.Raised(rune(r.units[len(r.units)-1]), char)
+		r.raised = char != was
+	}
 	word.Box, r.last, r.spaced = word.Union(box), box.Turned(word.Direction), false
 	if char > 0xffff {
 		r.units = utf16.AppendRune(r.units, char)
@@ -104,7 +111,7 @@ func (r *wordReader) continues(box layout.Box) bool {
 func (r *wordReader) closeWord() {
 	if len(r.units) > 0 {
 		r.words[len(r.words)-1].Text = spelling.Replace(string(utf16.Decode(r.units)))
-		r.units = r.units[:0]
+		r.units, r.raised = r.units[:0], false
 	}
 }
 
