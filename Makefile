@@ -9,7 +9,7 @@ SEEDS ?= 1
 FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train bench clean
+.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train fine-tune bench clean
 
 build: native
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
@@ -68,6 +68,12 @@ check-deploy:
 train:
 	$(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz \
 		--work .build/training --out models/regions $(ARGS)
+
+# One command from corrected labels to a bundle. LABELS is Label Studio's export, or JSON Lines.
+fine-tune: build
+	@test -n "$(LABELS)" -a -n "$(OUT)" || { echo "usage: make fine-tune LABELS=export.json OUT=my-bundle [ONTOLOGY=ontology.json]" >&2; exit 2; }
+	$(PYTHON) -m regstream_training --base models/regions --train "$(LABELS)" --align bin/regstream --out "$(OUT)" \
+		--batch-tokens 1024 $(if $(ONTOLOGY),--ontology "$(ONTOLOGY)") $(ARGS)
 
 bench: build
 	$(PYTHON) bench/compare.py $(or $(PAGES),$(DATA)/test.jsonl.gz)

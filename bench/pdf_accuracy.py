@@ -35,7 +35,9 @@ def words(text: str) -> Counter[str]:
 def paired(regions: list[str], snippets: list[str]) -> int:
     """Count the pairs whose words overlap by half or more, best first."""
     want, got = list(map(words, regions)), list(map(words, snippets))
-    overlaps = [((a & b).total() / max((a | b).total(), 1), i, j) for i, a in enumerate(want) for j, b in enumerate(got)]
+    overlaps = [
+        ((a & b).total() / max((a | b).total(), 1), i, j) for i, a in enumerate(want) for j, b in enumerate(got)
+    ]
     pairs: dict[int, int] = {}
     for overlap, i, j in sorted(overlaps, reverse=True):
         if overlap >= 0.5 and i not in pairs and j not in pairs.values():
@@ -74,7 +76,9 @@ def main() -> None:
     print(json.dumps({"documents": len(files), "pages": len(gold)} | {k: round(v, 3) for k, v in figures.items()}))
     errors = {name: {k: total - right for k, (right, total) in t.items()} for name, t in tallies.items()}
     for k in sorted(labelled, key=lambda k: errors["labelled text"][k] - errors["pdf"][k])[: args.worst]:
-        print(*k, f"errors: {errors['labelled text'][k]} from the text, {errors['pdf'][k]} from the PDF", file=sys.stderr)
+        print(
+            *k, f"errors: {errors['labelled text'][k]} from the text, {errors['pdf'][k]} from the PDF", file=sys.stderr
+        )
 
 
 if __name__ == "__main__":

@@ -24,15 +24,16 @@ type Config struct {
 	HTTP           string        `key:"http" help:"the address for /metrics, /healthz and /readyz, or off"`
 	StallTimeout   time.Duration `key:"stall_timeout" help:"how long there may be lag with no progress before /healthz fails"`
 
-	Model            string `key:"model" help:"a bundle or a Hugging Face ONNX export (default: the embedded bundle)"`
-	Device           string `key:"device" help:"where the model runs" oneof:"auto cpu cuda"`
-	Workers          int    `key:"workers" help:"pages worked on at once in each stage (0: one per core)"`
-	Batch            Batch  `key:"batch"`
-	Window           int    `key:"window" help:"tokens in a window, special ones included (0: the model's own)"`
-	Overlap          int    `key:"overlap" help:"tokens that neighbouring windows share (-1: the model's own)"`
-	IgnoreOThreshold int    `key:"ignore_o_threshold" help:"the longest run of outside tokens that a snippet bridges (-1: the model's own)"`
-	MinSnippetLength int    `key:"min_snippet_length" help:"the fewest tokens in a snippet (-1: the model's own)"`
-	ONNXRuntime      string `key:"onnxruntime" help:"the path of libonnxruntime.so (default: beside the binary)"`
+	Model            string  `key:"model" help:"a bundle or a Hugging Face ONNX export (default: the embedded bundle)"`
+	Device           string  `key:"device" help:"where the model runs" oneof:"auto cpu cuda"`
+	Workers          int     `key:"workers" help:"pages worked on at once in each stage (0: one per core)"`
+	Batch            Batch   `key:"batch"`
+	Window           int     `key:"window" help:"tokens in a window, special ones included (0: the model's own)"`
+	Overlap          int     `key:"overlap" help:"tokens that neighbouring windows share (-1: the model's own)"`
+	IgnoreOThreshold int     `key:"ignore_o_threshold" help:"the longest run of outside tokens that a snippet bridges (-1: the model's own)"`
+	MinSnippetLength int     `key:"min_snippet_length" help:"the fewest tokens in a snippet (-1: the model's own)"`
+	MinConfidence    float64 `key:"min_confidence" help:"leave out snippets whose confidence is below this"`
+	ONNXRuntime      string  `key:"onnxruntime" help:"the path of libonnxruntime.so (default: beside the binary)"`
 
 	Files  Files  `key:"files"`
 	Fetch  Fetch  `key:"fetch"`

@@ -50,7 +50,7 @@ func (s Setting) Flag() string {
 	return strings.NewReplacer(".", "-", "_", "-").Replace(s.Key)
 }
 
-// Type is list, duration, size, secret, string, int or bool.
+// Type is list, duration, size, secret, string, int, float64 or bool.
 func (s Setting) Type() string {
 	switch s.field.Interface().(type) {
 	case []string:
@@ -102,6 +102,11 @@ func (s Setting) parse(text string) (any, error) {
 			return n, nil
 		}
 		return nil, fmt.Errorf("%q is not a whole number", text)
+	case "float64":
+		if n, err := strconv.ParseFloat(text, 64); err == nil {
+			return n, nil
+		}
+		return nil, fmt.Errorf("%q is not a number such as 0.5", text)
 	case "bool":
 		switch strings.ToLower(text) {
 		case "true", "yes", "on", "1":

@@ -82,6 +82,7 @@ func (c *Config) Validate() error {
 	require(c.Window >= 0, "window must not be negative")
 	require(min(c.Overlap, c.IgnoreOThreshold, c.MinSnippetLength) >= -1,
 		"overlap, ignore_o_threshold and min_snippet_length must be 0 or more, or -1 for the model's own")
+	require(c.MinConfidence >= 0 && c.MinConfidence <= 1, "min_confidence must be from 0 to 1")
 	require(c.Window == 0 || c.Overlap < c.Window, "overlap (%d) must be less than window (%d)", c.Overlap, c.Window)
 	return errors.Join(problems...)
 }

@@ -28,18 +28,23 @@ type manifest struct {
 		CPU  string `json:"cpu"`
 		CUDA string `json:"cuda"`
 	} `json:"graphs"`
-	Inputs           inputNames        `json:"inputs"`
-	Output           string            `json:"output"`
-	Layout           string            `json:"layout"`
-	Window           int               `json:"window"`
-	Overlap          int               `json:"overlap"`
-	PadID            int64             `json:"pad_id"`
-	CutAt            string            `json:"cut_at"`
-	IgnoreOThreshold int               `json:"ignore_o_threshold"`
-	MinSnippetLength int               `json:"min_snippet_length"`
-	Heads            []headSpec        `json:"heads"`
-	Labels           []Label           `json:"labels"`
-	SHA256           map[string]string `json:"sha256"`
+	Inputs           inputNames `json:"inputs"`
+	Output           string     `json:"output"`
+	Layout           string     `json:"layout"`
+	Window           int        `json:"window"`
+	Overlap          int        `json:"overlap"`
+	PadID            int64      `json:"pad_id"`
+	CutAt            string     `json:"cut_at"`
+	IgnoreOThreshold int        `json:"ignore_o_threshold"`
+	MinSnippetLength int        `json:"min_snippet_length"`
+	Heads            []headSpec `json:"heads"`
+	Labels           []Label    `json:"labels"`
+	Words            struct {
+		File     string `json:"file"`
+		Features string `json:"features"`
+	} `json:"words"`
+	Calibration Calibration       `json:"calibration"`
+	SHA256      map[string]string `json:"sha256"`
 }
 
 // inputNames are the graph's names for its inputs. Only IDs is required.
@@ -61,6 +66,14 @@ type Label struct {
 	Topic    string `json:"topic"`
 	Subtopic string `json:"subtopic"`
 }
+
+// Calibration makes a model's confidences into probabilities. It is zero if the model has none.
+type Calibration struct {
+	Confidence       []float64 `json:"confidence"` // the weight of each piece of a snippet's evidence
+	LabelTemperature float64   `json:"label_temperature"`
+}
+
+const evidencePieces = 6
 
 type bundle struct {
 	manifest
@@ -102,6 +115,10 @@ func (m *manifest) validate() error {
 		return errors.New("name, graphs.cpu, inputs.ids and output are required")
 	case m.Inputs.Layout != "" && m.Layout != layoutScheme:
 		return fmt.Errorf("layout is %q, and this release computes %q", m.Layout, layoutScheme)
+	case m.Words.File != "" && m.Words.Features != wordsScheme:
+		return fmt.Errorf("words.features is %q, and this release computes %q", m.Words.Features, wordsScheme)
+	case len(m.Calibration.Confidence) != 0 && len(m.Calibration.Confidence) != evidencePieces, m.Calibration.LabelTemperature < 0:
+		return fmt.Errorf("calibration needs %d weights for confidence, and a positive label_temperature", evidencePieces)
 	case m.CutAt != "lines" && m.CutAt != "words":
 		return fmt.Errorf("cut_at is %q, not lines or words", m.CutAt)
 	case m.Overlap < 0 || m.IgnoreOThreshold < 0 || m.MinSnippetLength < 0:
@@ -143,7 +160,7 @@ func (m *manifest) width() int {
 
 // names lists the files that the model is made of.
 func (b *bundle) names() []string {
-	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA}, func(name string) bool { return name == "" })
+	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA, b.Words.File}, func(name string) bool { return name == "" })
 }
 
 func (b *bundle) verify() error {

@@ -35,7 +35,7 @@ type line struct {
 func describe(cleaned string, origin []int32, spans []span) ([]int64, Tokens) {
 	n := len(spans)
 	layout := make([]int64, n)
-	tokens := Tokens{make([]int, n), make([]int, n), make([]bool, n), make([]bool, n), make([]bool, n)}
+	tokens := Tokens{make([]int64, n), make([]int, n), make([]int, n), make([]bool, n), make([]bool, n), make([]bool, n)}
 	if n == 0 {
 		return layout, tokens
 	}

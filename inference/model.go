@@ -17,10 +17,12 @@ import (
 
 // Info is what a model's bundle, its device and the settings together decide.
 type Info struct {
-	Name   string
-	Digest [sha256.Size]byte // of the bundle, the device and the windows: all that a probability depends on
-	Device string            // cpu or cuda
-	Labels []Label           // none if the model has no ontology
+	Name        string
+	Digest      [sha256.Size]byte // of the bundle, the device and the windows: all that a probability depends on
+	Device      string            // cpu or cuda
+	Labels      []Label           // none if the model has no ontology
+	Words       *Words            // nil if it has no word model
+	Calibration Calibration
 
 	CutAtLines       bool // the model was trained on regions of whole lines
 	IgnoreOThreshold int
@@ -84,6 +86,10 @@ func (m *Model) open(cfg config.Config, log *slog.Logger) error {
 
 	info := &m.info
 	info.Name, info.Labels, info.CutAtLines = b.Name, b.Labels, b.CutAt == "lines"
+	if info.Words, err = readWords(b); err != nil {
+		return err
+	}
+	info.Calibration = b.Calibration
 	info.Digest = sha256.Sum256(fmt.Appendf(nil, "%x %s %d %d", b.digest, info.Device, m.window, m.overlap))
 	info.IgnoreOThreshold = orOwn(cfg.IgnoreOThreshold, b.IgnoreOThreshold)
 	info.MinSnippetLength = orOwn(cfg.MinSnippetLength, b.MinSnippetLength)

@@ -8,6 +8,7 @@ import (
 // Tokens describes a page's tokens in parallel slices. Tokens of white space alone, which byte-level tokenizers
 // make, are read by the model but left out here.
 type Tokens struct {
+	ID         []int64
 	Start, End []int  // in code points of the text as it was given
 	OpensWord  []bool // white space comes before it
 	OpensLine  []bool // a line break comes before it

@@ -76,7 +76,7 @@ func (t *tokenizer) encode(text string) (*Page, error) {
 	page.Tokens = tokens
 	for i, row := range page.rows {
 		if row >= 0 {
-			page.layout[i] = layout[row]
+			page.layout[i], tokens.ID[row] = layout[row], page.ids[i]
 		}
 	}
 	return page, nil

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed regions/*.onnx regions/*.json
+//go:embed regions/*.onnx regions/*.json regions/*.bin
 var files embed.FS
 
 // Regions returns the bundle that finds and labels regions.

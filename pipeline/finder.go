@@ -11,27 +11,34 @@ import (
 )
 
 // postProcessing is part of the model's digest. Raise it when the same probabilities would give other snippets.
-const postProcessing = 1
+const postProcessing = 2
 
 // finder makes a page's result from the model's predictions.
 type finder struct {
 	model string
 	rules snippet.Rules
+	words *inference.Words
 }
 
-func newFinder(info inference.Info) finder {
-	rules := snippet.Rules{CutAtLines: info.CutAtLines, IgnoreOThreshold: info.IgnoreOThreshold, MinSnippetLength: info.MinSnippetLength}
+func newFinder(info inference.Info, minConfidence float64) finder {
+	rules := snippet.Rules{
+		CutAtLines: info.CutAtLines, IgnoreOThreshold: info.IgnoreOThreshold, MinSnippetLength: info.MinSnippetLength,
+		MinConfidence: minConfidence, Calibration: snippet.Calibration(info.Calibration),
+	}
 	for _, label := range info.Labels {
 		rules.Labels = append(rules.Labels, snippet.Label(label))
 	}
-	digest := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %d", info.Digest, postProcessing, rules.IgnoreOThreshold, rules.MinSnippetLength))
-	return finder{fmt.Sprintf("%s@%x", info.Name, digest[:6]), rules}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %d %g", info.Digest, postProcessing, rules.IgnoreOThreshold, rules.MinSnippetLength, minConfidence))
+	return finder{fmt.Sprintf("%s@%x", info.Name, digest[:6]), rules, info.Words}
 }
 
-func (f finder) result(input Input, tokens *inference.Page) (*schemas.PageResult, error) {
+func (f finder) result(input Input, tokens *inference.Page, title []int64) (*schemas.PageResult, error) {
 	page := snippet.Page{Text: []rune(input.Page.Text), Tokens: snippet.Tokens(tokens.Tokens), Heads: map[string]snippet.Head{}}
 	for name, head := range tokens.Heads() {
 		page.Heads[name] = snippet.Head(head)
+	}
+	if f.words != nil {
+		page.Words = f.words.On(tokens.Tokens.ID, title)
 	}
 	result := &schemas.PageResult{Page: *input.Page, Model: f.model}
 	result.Snippets, result.Roles = snippet.Find(page, f.rules)

@@ -22,6 +22,7 @@ type job struct {
 	submitted context.Context
 
 	tokens *inference.Page
+	title  []int64 // its token ids
 	// setback is a failure that may not be the page's fault, so the page gets a second try.
 	setback error
 }

@@ -133,7 +133,7 @@ func (p Pipeline) newRun() (*run, error) {
 	r := &run{
 		config:  p.Config,
 		model:   p.Model,
-		finder:  newFinder(p.Model.Info()),
+		finder:  newFinder(p.Model.Info(), p.Config.MinConfidence),
 		decoder: &schemas.Decoder{Lookup: p.Lookup},
 		log:     cmp.Or(p.Log, slog.Default()),
 		tracer:  cmp.Or(p.TracerProvider, otel.GetTracerProvider()).Tracer(scope),

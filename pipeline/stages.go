@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
@@ -36,16 +37,18 @@ func (r *run) decode(j *job) {
 }
 
 func (r *run) tokenize(j *job) {
-	r.step(j, "tokenize", func(ctx context.Context) (err error) {
-		text := j.Page.Text
-		j.tokens, err = guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(context.Context) (*inference.Page, error) {
-			page, err := r.model.Tokenize(text)
-			if err != nil { // the library caught a panic of its own
-				return nil, &crash{reason: schemas.ReasonPanic, message: err.Error()}
+	r.step(j, "tokenize", func(ctx context.Context) error {
+		texts := [2]string{j.Page.Text, fmt.Sprintf("%.*s", inference.TitleRunes, j.Page.Title)}
+		pages, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(context.Context) (pages [2]*inference.Page, err error) {
+			for i, text := range texts {
+				if pages[i], err = r.model.Tokenize(text); err != nil { // the library caught a panic of its own
+					return pages, &crash{reason: schemas.ReasonPanic, message: err.Error()}
+				}
 			}
-			return page, nil
+			return pages, nil
 		})
 		if err == nil {
+			j.tokens, j.title = pages[0], pages[1].Tokens.ID
 			trace.SpanFromContext(ctx).SetAttributes(
 				tokensKey.Int(len(j.tokens.Tokens.Start)), windowsKey.Int(len(j.tokens.Windows)))
 		}
@@ -55,9 +58,9 @@ func (r *run) tokenize(j *job) {
 
 func (r *run) postProcess(j *job) {
 	r.step(j, "post-process", func(ctx context.Context) (err error) {
-		input, tokens := j.Input, j.tokens
+		input, tokens, title := j.Input, j.tokens, j.title
 		j.Result, err = guard(ctx, r.config.Limits.StageTimeout, "post-process", func(context.Context) (*schemas.PageResult, error) {
-			return r.finder.result(input, tokens)
+			return r.finder.result(input, tokens, title)
 		})
 		if err == nil {
 			j.span.SetAttributes(attribute.Int("regstream.snippets", len(j.Result.Snippets)), attribute.String("regstream.model", j.Result.Model))

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,23 +12,25 @@ import (
 )
 
 func extractCommand() *cobra.Command {
-	var emit string
+	emit := choice{"snippets", []string{"snippets", "page-results", "pages"}}
+	format := choice{"jsonl", []string{"jsonl", "csv", "label-studio"}}
 	cmd := &cobra.Command{
 		Use:   "extract FILE...",
 		Short: "Print the snippets in files as JSON Lines, with no Kafka",
 		Long:  "Runs the service's pipeline from files to standard output, and gives the same events.\n\n" + filesHelp,
 		Example: `  regstream extract notice.pdf | jq -r 'select(.kind == "obligation") | .text'
-  regstream extract --emit page-results pages.jsonl.gz
+  regstream extract --format csv --publisher MAS circulars/ > register.csv
   regstream extract --emit pages rulebook.docx | jq -r .text`,
 		Args: needFiles,
 		PreRunE: func(*cobra.Command, []string) error {
-			if !slices.Contains([]string{"snippets", "page-results", "pages"}, emit) {
-				return fmt.Errorf("--emit: %q is not one of snippets, page-results, pages", emit)
+			if format.value != "jsonl" && emit.value != "snippets" {
+				return fmt.Errorf("--format %s is for snippets, and not for --emit %s", format.value, emit.value)
 			}
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&emit, "emit", "snippets", "what to print: snippets, page-results, pages")
+	cmd.Flags().Var(&emit, "emit", "what to print: snippets, page-results, pages")
+	cmd.Flags().Var(&format, "format", "jsonl; csv, an obligations register for Excel; or label-studio, tasks to correct")
 	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
 		items, err := in.files(ctx, reader)
@@ -37,13 +38,18 @@ func extractCommand() *cobra.Command {
 			return err
 		}
 		job := extract.Job{Items: items, Out: cmd.OutOrStdout(), Refuse: in.refuse}
-		if emit == "pages" {
+		if emit.value == "pages" {
 			return job.Pages(ctx)
 		}
 		return in.withModel(func(model *inference.Model) error {
 			p := pipeline.Pipeline{Config: in.config, Model: model, Log: in.log}
-			if emit == "page-results" {
+			switch {
+			case emit.value == "page-results":
 				return job.PageResults(ctx, p)
+			case format.value == "csv":
+				return job.Register(ctx, p)
+			case format.value == "label-studio":
+				return job.Tasks(ctx, p)
 			}
 			return job.Snippets(ctx, p)
 		})

@@ -33,7 +33,8 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(demoCommand(), runCommand(), publishCommand(), feedCommand(), ingestCommand(), tailCommand(), extractCommand(), redriveCommand(), configCommand(), brokerCommand())
+	root.AddCommand(demoCommand(), runCommand(), publishCommand(), feedCommand(), ingestCommand(), tailCommand(), extractCommand(), evalCommand(), alignCommand(),
+		redriveCommand(), configCommand(), brokerCommand())
 	return root
 }
 

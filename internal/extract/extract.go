@@ -3,13 +3,16 @@ package extract
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
 	"go.opentelemetry.io/otel/trace"
 
+	"regstream/internal/labelstudio"
 	"regstream/internal/source"
 	"regstream/pipeline"
 )
@@ -29,9 +32,33 @@ func (j Job) Pages(ctx context.Context) error {
 
 // Snippets prints each page's snippets, in order.
 func (j Job) Snippets(ctx context.Context, p pipeline.Pipeline) error {
-	return j.run(ctx, p, func(encoder *json.Encoder, out *pipeline.Output) error {
+	buffered := bufio.NewWriter(j.Out)
+	encoder := newEncoder(buffered)
+	return j.run(ctx, p, func(out *pipeline.Output) error {
 		for _, snippet := range out.Snippets() {
 			if err := encoder.Encode(snippet); err != nil {
+				return err
+			}
+		}
+		return buffered.Flush()
+	})
+}
+
+// PageResults prints each page's result, in order.
+func (j Job) PageResults(ctx context.Context, p pipeline.Pipeline) error {
+	encoder := newEncoder(j.Out)
+	return j.run(ctx, p, func(out *pipeline.Output) error { return encoder.Encode(out.Result) })
+}
+
+// Register prints the snippets as CSV.
+func (j Job) Register(ctx context.Context, p pipeline.Pipeline) error {
+	register, err := newRegister(j.Out)
+	if err != nil {
+		return err
+	}
+	return j.run(ctx, p, func(out *pipeline.Output) error {
+		for _, snippet := range out.Snippets() {
+			if err := register.add(snippet); err != nil {
 				return err
 			}
 		}
@@ -39,14 +66,24 @@ func (j Job) Snippets(ctx context.Context, p pipeline.Pipeline) error {
 	})
 }
 
-// PageResults prints each page's result, in order.
-func (j Job) PageResults(ctx context.Context, p pipeline.Pipeline) error {
-	return j.run(ctx, p, func(encoder *json.Encoder, out *pipeline.Output) error { return encoder.Encode(out.Result) })
+// Tasks prints a JSON array of Label Studio's tasks, one for each page that has text.
+func (j Job) Tasks(ctx context.Context, p pipeline.Pipeline) error {
+	encoder, before := newEncoder(j.Out), "["
+	err := j.run(ctx, p, func(out *pipeline.Output) error {
+		if strings.TrimSpace(out.Result.Text) == "" {
+			return nil
+		}
+		_, err := io.WriteString(j.Out, before)
+		before = ","
+		return cmp.Or(err, encoder.Encode(labelstudio.Task(out.Result)))
+	})
+	if err == nil {
+		_, err = io.WriteString(j.Out, strings.TrimPrefix(before, ",")+"]\n")
+	}
+	return err
 }
 
-func (j Job) run(ctx context.Context, p pipeline.Pipeline, show func(*json.Encoder, *pipeline.Output) error) error {
-	buffered := bufio.NewWriter(j.Out)
-	encoder := newEncoder(buffered)
+func (j Job) run(ctx context.Context, p pipeline.Pipeline, show func(*pipeline.Output) error) error {
 	from := func(ctx context.Context, submit pipeline.Submit) error {
 		return j.each(ctx, func(item source.Item) error {
 			return submit(trace.ContextWithSpanContext(ctx, item.Trace), pipeline.Input{Page: item.Page})
@@ -56,11 +93,11 @@ func (j Job) run(ctx context.Context, p pipeline.Pipeline, show func(*json.Encod
 		for _, out := range outputs {
 			if out.Fault != nil {
 				j.Refuse(out.Fault.Reason, errors.New(out.Describe()))
-			} else if err := show(encoder, out); err != nil {
+			} else if err := show(out); err != nil {
 				return err
 			}
 		}
-		return buffered.Flush()
+		return nil
 	})
 	if err == nil {
 		err = ctx.Err() // pages may have been dropped after the last was read

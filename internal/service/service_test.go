@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -26,11 +27,11 @@ func TestAPageGivesSnippetsAndAResult(t *testing.T) {
 	s.AwaitNoLag()
 
 	results, snippets := kafkatest.Events[*schemas.PageResult](s, s.Config.Topics.PageResults), kafkatest.Events[*schemas.Snippet](s, s.Config.Topics.Snippets)
-	if len(results) != 2 || len(results[0].Snippets) < 5 || !slices.Equal(results[0].Snippets, results[1].Snippets) ||
+	if len(results) != 2 || len(results[0].Snippets) < 5 || !reflect.DeepEqual(results[0].Snippets, results[1].Snippets) ||
 		*results[1].SourceOffset != 1 || *results[1].SourcePartition != 0 || results[0].Text != labelled.Page.Text || len(results[0].Roles) == 0 {
 		t.Fatalf("JSON and Avro gave %+v", results)
 	}
-	if want := slices.Repeat(results[0].Snippets, 2); !slices.EqualFunc(snippets, want, func(s *schemas.Snippet, f schemas.Finding) bool { return s.Finding == f }) {
+	if want := slices.Repeat(results[0].Snippets, 2); !slices.EqualFunc(snippets, want, func(s *schemas.Snippet, f schemas.Finding) bool { return reflect.DeepEqual(s.Finding, f) }) {
 		t.Fatalf("the %d snippets are not those of the results", len(snippets))
 	}
 	record, headers := s.Records(s.Config.Topics.Snippets)[0], map[string]string{}

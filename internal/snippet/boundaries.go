@@ -9,26 +9,30 @@ type boundaries struct {
 	rules  Rules
 	head   Head
 	hasEnd bool // the model tags ends, as BIOE does and BIO doesn't
+	pieces []run
 }
 
 func newBoundaries(page Page, rules Rules) boundaries {
 	head := page.Heads["boundary"]
-	return boundaries{page, rules, head, slices.Contains(head.Classes, "E")}
+	b := boundaries{page: page, rules: rules, head: head, hasEnd: slices.Contains(head.Classes, "E")}
+	b.pieces = page.split(b.opensPiece)
+	return b
 }
 
-// runs joins the pieces that are inside a region. Any of them may open a snippet, tagged B or not. A short stretch
-// outside is bridged unless the model marks a cut there, and a snippet that stays too short is dropped.
+// runs finds the snippets. A short stretch outside is bridged unless the model marks a cut there, and a snippet that
+// stays too short is dropped.
 func (b boundaries) runs() []run {
+	found, closed := slices.DeleteFunc(slices.Clone(b.pieces), func(piece run) bool { return b.inside(piece) <= 0.5 }), false
+	if b.rules.CutAtLines && b.hasEnd {
+		found, closed = b.viterbi(), true
+	}
 	var runs []run
-	for _, piece := range b.page.split(b.opensPiece) {
-		if b.inside(piece) <= 0.5 {
-			continue
-		}
+	for _, r := range found {
 		last := len(runs) - 1
-		if last >= 0 && piece.first-runs[last].end <= b.rules.IgnoreOThreshold && !b.cut(runs[last], piece) {
-			runs[last].end = piece.end
+		if last >= 0 && r.first-runs[last].end <= b.rules.IgnoreOThreshold && !(closed && r.first == runs[last].end) && !b.cut(runs[last], r) {
+			runs[last].end = r.end
 		} else {
-			runs = append(runs, piece)
+			runs = append(runs, r)
 		}
 	}
 	return slices.DeleteFunc(runs, func(r run) bool { return r.len() < b.rules.MinSnippetLength })
@@ -40,7 +44,8 @@ func (b boundaries) opensPiece(i int) bool {
 		return tokens.OpensWord[i]
 	}
 	// A line that no printer broke may hold several provisions.
-	return tokens.InLongLine[i] && max(b.ends(run{i - 1, i}), b.begins(run{i, i + 1})) > 0.5
+	const mayCut = 0.2
+	return tokens.InLongLine[i] && max(b.ends(run{i - 1, i}), b.begins(run{i, i + 1})) > mayCut
 }
 
 func (b boundaries) cut(before, after run) bool {
@@ -73,14 +78,6 @@ func (b boundaries) ends(r run) float64 {
 		}
 	}
 	return most
-}
-
-// confidence averages the model's belief in the snippet's body and in each of its ends.
-func (b boundaries) confidence(r run) float64 {
-	if !b.hasEnd {
-		return (b.inside(r) + b.begins(r)) / 2
-	}
-	return (b.inside(r) + b.begins(r) + b.ends(r)) / 3
 }
 
 // openAtStart and openAtEnd stand in for a model with no heads for it: a snippet runs over the page's edge if it

@@ -1,6 +1,9 @@
 package snippet
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Head is one of the model's predictions for each token. The zero Head stands for one that the model lacks.
 type Head struct {
@@ -23,35 +26,37 @@ func (h Head) mean(r run, class string) float64 {
 	return sum / float64(r.len())
 }
 
-// vote is a majority vote: each token picks the allowed class that it finds likeliest. A tie goes to the class with
-// the larger mean probability. A nil allowed allows all.
-func (h Head) vote(r run, allowed map[string]bool) string {
-	var columns []int
-	for column, class := range h.Classes {
-		if allowed == nil || allowed[class] {
-			columns = append(columns, column)
+// pooled gives each class's mean log probability.
+func (h Head) pooled(r run) []float64 {
+	means := make([]float64, len(h.Classes))
+	for column := range means {
+		product := 1.0
+		for token := r.first; token < r.end; token++ {
+			// One logarithm serves for many tokens.
+			if product *= max(float64(h.Probabilities[token*len(means)+column]), 1e-30); product < 1e-250 || token == r.end-1 {
+				means[column], product = means[column]+math.Log(product)/float64(r.len()), 1
+			}
 		}
 	}
-	if len(columns) == 0 {
+	return means
+}
+
+// vote is a majority vote: each token picks the class that it finds likeliest. A tie goes to the class with the larger
+// mean probability.
+func (h Head) vote(r run) string {
+	if len(h.Classes) == 0 {
 		return ""
 	}
 	scores := make([]float64, len(h.Classes))
-	for token := r.first; token < r.end; token++ {
-		row := h.Probabilities[token*len(h.Classes):]
-		scores[largest(columns, row)]++
-		for _, column := range columns {
-			scores[column] += float64(row[column]) / float64(2*r.len()) // in all, less than one vote
+	for row := range slices.Chunk(h.Probabilities[r.first*len(scores):r.end*len(scores)], len(scores)) {
+		scores[largest(row)]++
+		for column, probability := range row {
+			scores[column] += float64(probability) / float64(2*r.len()) // in all, less than one vote
 		}
 	}
-	return h.Classes[largest(columns, scores)]
+	return h.Classes[largest(scores)]
 }
 
-func largest[T float32 | float64](columns []int, values []T) int {
-	best := columns[0]
-	for _, column := range columns {
-		if values[column] > values[best] {
-			best = column
-		}
-	}
-	return best
+func largest[T float32 | float64](values []T) int {
+	return max(slices.Index(values, slices.Max(values)), 0)
 }

@@ -1,39 +1,42 @@
 package snippet
 
 import (
-	"strings"
+	"cmp"
+	"math"
+	"slices"
 
 	"regstream/schemas"
 )
 
-// label votes for the topic, then for a subtopic and a theme that go with it, so the label is always a valid one.
-func label(f *schemas.Finding, heads map[string]Head, r run, labels []Label) {
-	if len(labels) == 0 {
+// label scores each valid path through the ontology, by the sum of its three levels.
+func label(f *schemas.Finding, page Page, r run, rules Rules) {
+	if len(rules.Labels) == 0 {
 		return
 	}
-	topics, subtopics, themes := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, l := range labels {
-		topics[l.Topic] = true
+	var words []float64
+	if page.Words != nil {
+		words = page.Words(r.first, r.end)
 	}
-	f.Topic = heads["topic"].vote(r, topics)
-	for _, l := range labels {
-		if l.Topic == f.Topic {
-			subtopics[l.Topic+"-"+l.Subtopic] = true
+	scores := make([]float64, len(rules.Labels))
+	for level, name := range []string{"theme", "topic", "subtopic"} {
+		head := page.Heads[name]
+		pooled := head.pooled(r)
+		if words != nil {
+			for column := range pooled {
+				pooled[column] += words[column]
+			}
+			words = words[len(pooled):]
+		}
+		for i, l := range rules.Labels {
+			scores[i] += pooled[slices.Index(head.Classes, [...]string{l.Theme, l.Topic, l.Topic + "-" + l.Subtopic}[level])]
 		}
 	}
-	path := heads["subtopic"].vote(r, subtopics)
-	f.Subtopic = strings.TrimPrefix(path, f.Topic+"-")
-	for _, l := range labels {
-		if l.Topic == f.Topic && l.Subtopic == f.Subtopic {
-			themes[l.Theme] = true
-		}
+	best := largest(scores)
+	var total float64
+	for _, score := range scores {
+		total += math.Exp((score - scores[best]) / cmp.Or(rules.Calibration.LabelTemperature, 1))
 	}
-	f.Theme = heads["theme"].vote(r, themes)
-	f.Label = f.Theme + "-" + path
-
-	confidence := heads["subtopic"].mean(r, path)
-	if len(themes) > 1 {
-		confidence *= heads["theme"].mean(r, f.Theme)
-	}
-	f.LabelConfidence = max(rounded(confidence), 0.0001) // zero would be written as absent
+	l := rules.Labels[best]
+	f.Theme, f.Topic, f.Subtopic, f.Label = l.Theme, l.Topic, l.Subtopic, l.Theme+"-"+l.Topic+"-"+l.Subtopic
+	f.LabelConfidence = max(rounded(1/total), 0.0001) // zero would be written as absent
 }

@@ -17,7 +17,7 @@ func roles(page Page, snippets []run) []schemas.Role {
 		}
 		role := head.Classes[0]
 		if len(snippets) == 0 || snippets[0].first >= line.end {
-			role = head.vote(line, nil)
+			role = head.vote(line)
 		}
 		switch start, end := page.span(line); role {
 		case head.Classes[0]:

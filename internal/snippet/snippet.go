@@ -4,6 +4,7 @@ package snippet
 
 import (
 	"math"
+	"slices"
 	"unicode"
 
 	"regstream/schemas"
@@ -11,6 +12,7 @@ import (
 
 // Tokens describes a page's tokens in parallel slices.
 type Tokens struct {
+	ID         []int64
 	Start, End []int // in code points
 	OpensWord  []bool
 	OpensLine  []bool
@@ -25,7 +27,15 @@ type Rules struct {
 	CutAtLines       bool // otherwise at any word
 	IgnoreOThreshold int
 	MinSnippetLength int
+	MinConfidence    float64
 	Labels           []Label
+	Calibration      Calibration
+}
+
+// Calibration makes confidences into probabilities. It is zero for a model that has none.
+type Calibration struct {
+	Confidence       []float64 // the weight of each piece of a snippet's evidence
+	LabelTemperature float64
 }
 
 // Page is a page and what the model said of it. Only the head "boundary" is required.
@@ -33,6 +43,8 @@ type Page struct {
 	Text   []rune
 	Tokens Tokens
 	Heads  map[string]Head
+	// Words, if not nil, scores a range of tokens for each class of theme, topic and subtopic, in that order.
+	Words func(first, end int) []float64
 }
 
 // run is a range of tokens, end exclusive.
@@ -53,8 +65,8 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 		f := &findings[i]
 		f.Start, f.End = page.span(r)
 		f.Confidence = rounded(b.confidence(r))
-		f.Kind = page.Heads["kind"].vote(r, nil)
-		label(f, page.Heads, r, rules.Labels)
+		f.Kind = page.Heads["kind"].vote(r)
+		label(f, page, r, rules)
 		f.Continued, f.Continues = b.openAtStart(r), b.openAtEnd(r)
 		if head, ok := page.Heads["continued"]; ok {
 			f.Continued = head.mean(run{r.first, min(r.first+flagTokens, r.end)}, "yes") > 0.5
@@ -66,7 +78,7 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 			f.Continues = true // the page's last snippet stops in mid-sentence
 		}
 	}
-	return findings, roles(page, runs)
+	return slices.DeleteFunc(findings, func(f schemas.Finding) bool { return f.Confidence < rules.MinConfidence }), roles(page, runs)
 }
 
 // span gives the code points of a run of whole words. It takes in what the tokenizer dropped at either end, such as

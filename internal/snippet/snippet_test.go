@@ -69,17 +69,37 @@ func TestBoundaries(t *testing.T) {
 	}
 }
 
-func TestLabelsAreAMajorityVoteWithinTheOntology(t *testing.T) {
-	page := tagged("B I I I E", "OBIE")
+func TestOneDoubtfulLineDoesNotSplitAList(t *testing.T) {
+	page := tagged("B I I\nI I I\nI I E", "OBIE")
+	copy(page.Heads["boundary"].Probabilities[3*4:], slices.Repeat([]float32{0.6, 0, 0.4, 0}, 3))
+	if findings, _ := Find(page, Rules{CutAtLines: true}); len(findings) != 1 || findings[0].End != len(page.Text) {
+		t.Errorf("got %+v", findings)
+	}
+}
+
+func TestTheLabelIsTheBestPathThroughTheOntology(t *testing.T) {
+	page, each := tagged("B I I I E", "OBIE"), func(row ...float32) []float32 { return slices.Repeat(row, 5) }
 	page.Heads["kind"] = certain("p o o p o", "op")
-	page.Heads["theme"] = certain("x x x x y", "xy")
-	page.Heads["topic"] = certain("a b b b a", "ab")
-	// The likeliest subtopic is another topic's, and the likeliest theme doesn't go with the topic.
-	page.Heads["subtopic"] = Head{[]string{"a-1", "b-1", "b-2"}, slices.Repeat([]float32{0.5, 0.1, 0.4}, 5)}
-	findings, _ := Find(page, Rules{Labels: []Label{{"x", "a", "1"}, {"y", "b", "1"}, {"y", "b", "2"}}})
-	want := schemas.Finding{End: 9, Confidence: 1, Kind: "o", Label: "y-b-2", Theme: "y", Topic: "b", Subtopic: "2", LabelConfidence: 0.4}
+	// The likeliest theme and subtopic don't go with the likeliest topic.
+	page.Heads["theme"] = Head{[]string{"x", "y"}, each(0.6, 0.4)}
+	page.Heads["topic"] = Head{[]string{"a", "b"}, each(0.1, 0.9)}
+	page.Heads["subtopic"] = Head{[]string{"a-1", "b-1", "b-2"}, each(0.5, 0.1, 0.4)}
+	rules := Rules{Labels: []Label{{"x", "a", "1"}, {"y", "b", "1"}, {"y", "b", "2"}}}
+	findings, _ := Find(page, rules)
+	want := schemas.Finding{End: 9, Confidence: 1, Kind: "o", Label: "y-b-2", Theme: "y", Topic: "b", Subtopic: "2", LabelConfidence: 0.6857} // 0.144 of 0.21
 	if len(findings) != 1 || !reflect.DeepEqual(findings[0], want) {
 		t.Errorf("got %+v, want %+v", findings, want)
+	}
+	page.Words = func(int, int) []float64 { return []float64{0, 0, 0, 0, 0, 2, 0} }
+	if findings, _ = Find(page, rules); findings[0].Label != "y-b-1" {
+		t.Errorf("with the word model, got %+v", findings)
+	}
+}
+
+func TestMinConfidenceAppliesToTheCalibratedFigure(t *testing.T) {
+	rules := Rules{CutAtLines: true, MinConfidence: 0.7, Calibration: Calibration{Confidence: []float64{0, 0, 0, 0, 0, 1}}} // n / (n + 1) for n tokens
+	if findings, _ := Find(tagged("B E\nB I E", "OBIE"), rules); len(findings) != 1 || findings[0].Confidence != 0.75 {
+		t.Errorf("got %+v", findings)
 	}
 }
 

@@ -55,7 +55,7 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	sh := newShell(t, nil)
-	for _, command := range strings.Fields("demo run publish feed ingest tail extract redrive config broker") {
+	for _, command := range strings.Fields("demo run publish feed ingest tail extract eval align redrive config broker") {
 		out, _ := sh.run(0, command, "--help")
 		wantText(t, out, "Examples:\n  regstream "+command)
 	}

@@ -1,25 +1,20 @@
-"""Train the token model, quantise it and write a bundle. Run the same command again to resume."""
+"""Train the models, quantise and calibrate them, and write a bundle. Run the same command again to resume."""
 
 import argparse
+import contextlib
 import hashlib
 import json
+import subprocess
 import sys
 from dataclasses import fields
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoTokenizer, BertModel
 
-from . import bundle, evaluate
-from .model import TokenModel
-from .pages import DEFAULT_ONTOLOGY, InputError, Label, Page, read_ontology, read_pages
-from .spec import Spec, heads_for
-from .text import for_pages
+from . import bundle, calibrate, evaluate, words
+from .pages import InputError, Label, Page, hold_out, read_ontology, read_pages
+from .start import BASE, Start, starting_point, stored_bundle
 from .train import Recipe, Trainer
-
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
-BASE_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 def parse(argv: list[str] | None) -> argparse.Namespace:
@@ -27,12 +22,14 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         "python -m regstream_training", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     parser.add_argument("--train", type=Path, required=True, help="labelled pages to learn from, .jsonl or .jsonl.gz")
-    parser.add_argument("--dev", type=Path, required=True, help="labelled pages that choose the best epoch")
+    parser.add_argument("--dev", type=Path, help="pages that choose the epoch and calibrate; else a fifth of --train")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the bundle")
-    parser.add_argument("--work", type=Path, required=True, help="the folder for checkpoints")
+    parser.add_argument("--work", type=Path, help="the folder for checkpoints; else OUT.work, removed at the end")
+    parser.add_argument("--align", metavar="REGSTREAM", help="first put --train through this program's align command")
     parser.add_argument("--report", type=Path, nargs="*", default=[], help="more pages to score the result on")
-    parser.add_argument("--ontology", type=Path, default=DEFAULT_ONTOLOGY, help="themes, topics and subtopics")
-    parser.add_argument("--base", default=BASE, help="a BERT encoder, by hub name or folder")
+    parser.add_argument("--ontology", type=Path, help="themes, topics and subtopics; else the base bundle's, or ours")
+    parser.add_argument("--base", default=BASE, help="a bundle to fine-tune, or a BERT encoder by hub name or folder")
+    parser.add_argument("--theme", help="learn only from the pages of this theme")
     parser.add_argument("--window", type=int, default=512, help="tokens in a window, special ones included")
     parser.add_argument("--overlap", type=int, default=128, help="tokens that neighbouring windows share")
     for option in fields(Recipe):
@@ -46,49 +43,70 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     return args
 
 
-def build(args: argparse.Namespace, train: list[Page], labels: list[Label]) -> Trainer:
-    """Set up the untrained model."""
-    heads = heads_for(train, labels)
-    revision = BASE_REVISION if args.base == BASE else "main"
+def aligned(args: argparse.Namespace) -> Path:
+    """align reports what it can't place, and those pages are then left out."""
     try:
-        config = AutoConfig.from_pretrained(args.base, revision=revision)
-    except (OSError, ValueError) as error:
-        raise InputError(f"--base {args.base}: {error}") from error
-    if (config.model_type, getattr(config, "hidden_act", None)) != ("bert", "gelu"):
-        raise InputError(f"--base {args.base} is a {config.model_type} model; the exporter needs BERT with GELU")
-    if args.window > config.max_position_embeddings:
-        raise InputError(f"--window {args.window} is over the base model's {config.max_position_embeddings} positions")
-    # Dropout inside attention rules out the fused kernel, and with it half the speed on a CPU.
-    config.attention_probs_dropout_prob = 0.0
-    torch.manual_seed(args.seed)
-    encoder = BertModel.from_pretrained(args.base, revision=revision, config=config, add_pooling_layer=False)
-    stock = AutoTokenizer.from_pretrained(args.base, revision=revision)
-    spec = Spec(heads, labels, args.window, args.overlap, stock.cls_token_id, stock.sep_token_id, stock.pad_token_id)
-    tokenizer = for_pages(Tokenizer.from_str(stock.backend_tokenizer.to_str()))
-    model = TokenModel(encoder, spec).to("cuda" if torch.cuda.is_available() else "cpu")
-    data = hashlib.sha256(b"".join(path.read_bytes() for path in (args.train, args.dev, args.ontology))).hexdigest()
+        done = subprocess.run([args.align, "align", "--", args.train], stdout=subprocess.PIPE, check=False)
+    except OSError as error:
+        raise InputError(f"--align: {error}") from error
+    if not done.stdout:
+        raise InputError(f"{args.train} gave no labelled pages")
+    path: Path = work_folder(args) / "aligned.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(done.stdout)
+    return path
+
+
+def work_folder(args: argparse.Namespace) -> Path:
+    folder: Path = args.work or args.out.resolve().with_name(args.out.resolve().name + ".work")
+    return folder
+
+
+def read_data(args: argparse.Namespace, labels: list[Label]) -> tuple[list[Page], list[Page]]:
+    train = read_pages(aligned(args) if args.align else args.train, labels, args.theme)
+    return (train, read_pages(args.dev, labels, args.theme)) if args.dev else hold_out(train)
+
+
+def make_trainer(args: argparse.Namespace, start: Start, train: list[Page], dev: list[Page]) -> Trainer:
+    model = start.model.to("cuda" if torch.cuda.is_available() else "cpu")
+    print(f"learning the words of {len(train)} pages; {len(dev)} more are for dev", file=sys.stderr)
+    fitted = words.fit(train, start.tokenizer, model.spec, start.words, args.seed)
+    identity = hashlib.sha256(repr((train, dev, model.spec, args.base)).encode()).hexdigest()
     recipe = Recipe(**{option.name: getattr(args, option.name) for option in fields(Recipe)})
-    return Trainer(model, tokenizer, recipe, args.work, f"{data} {args.base} {args.window} {args.overlap}")
+    return Trainer(model, evaluate.Finder(start.tokenizer, model.spec, fitted), recipe, work_folder(args), identity)
+
+
+def run(args: argparse.Namespace) -> dict[str, object]:
+    stored = stored_bundle(args.base)
+    labels = stored.spec.labels if stored and not args.ontology else read_ontology(args.ontology)
+    train, dev = read_data(args, labels)
+    scored = {"dev": dev} | {str(path): read_pages(path, labels) for path in args.report}
+    torch.manual_seed(args.seed)
+    start = starting_point(stored or args.base, train, labels, args.window, args.overlap)
+    report: dict[str, object] = {}
+    if stored:
+        network = bundle.onnx_network(stored.graph)
+        report["dev, before"] = evaluate.Finder(stored.tokenizer, stored.spec, stored.words).score(dev, network)
+
+    trainer = make_trainer(args, start, train, dev)
+    report["best_epoch"] = trainer.fit(train, dev).best_epoch()
+    model, finder, files = trainer.model, trainer.finder, bundle.files(trainer.model, trainer.finder)
+    networks = {"pytorch": evaluate.torch_network(model), "int8": bundle.onnx_network(files[bundle.CPU_GRAPH])}
+    found = finder.find(dev, networks["int8"])
+    bundle.write(args.out, files, model.spec, calibrate.fit(dev, found, labels, start.calibration))
+    for name, pages in scored.items():
+        report[name] = {kind: finder.score(pages, network) for kind, network in networks.items()}
+    if not args.work:
+        for name in ("aligned.jsonl", "best.pt", "last.pt"):
+            (work_folder(args) / name).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # It has the user's files too, or was never needed.
+            work_folder(args).rmdir()
+    return report
 
 
 def main(argv: list[str] | None = None) -> None:
-    args = parse(argv)
     try:
-        labels = read_ontology(args.ontology)
-        train, dev = read_pages(args.train, labels), read_pages(args.dev, labels)
-        scored = {args.dev: dev} | {path: read_pages(path, labels) for path in args.report}
-        trainer = build(args, train, labels)
-        progress = trainer.fit(train, dev)
-        model, tokenizer = trainer.model, trainer.tokenizer
-        bundle.write(model, tokenizer, args.out)
-        networks = {"pytorch": evaluate.torch_network(model), "int8": bundle.onnx_network(args.out / bundle.CPU_GRAPH)}
-        report: dict[str, object] = {"best_epoch": progress.best_epoch()}
-        for path, pages in scored.items():
-            report[str(path)] = {
-                name: evaluate.score(pages, evaluate.predict(pages, tokenizer, model.spec, network))
-                for name, network in networks.items()
-            }
-        print(json.dumps(report, indent=1))
+        print(json.dumps(run(parse(argv)), indent=1))
     except InputError as error:
         sys.exit(f"error: {error}")
 

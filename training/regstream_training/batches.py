@@ -50,8 +50,8 @@ def example(page: Page, tokenizer: Tokenizer, spec: Spec) -> Example:
     opens_line = np.array(tokens.before, np.int64) >= LINE
     at_edge = opens_line | np.roll(opens_line, -1)
     weights[:, column["boundary"]] = np.where(at_edge, EDGE_WEIGHT, 1)
-    weights[:, column["role"]] = np.where(opens_line, EDGE_WEIGHT, 1)
-    for role in page.roles:
+    weights[:, column["role"]] = np.where(opens_line, EDGE_WEIGHT, 1) * (page.roles is not None)
+    for role in page.roles or []:
         span = slice(bisect_left(tokens.starts, role.start), bisect_left(tokens.starts, role.end))
         targets[span, column["role"]] = spec.heads["role"].index(role.role)
     for region in page.regions:
@@ -61,9 +61,7 @@ def example(page: Page, tokenizer: Tokenizer, spec: Spec) -> Example:
         targets[first:end, column["boundary"]] = INSIDE
         targets[[end - 1, first], column["boundary"]] = END, BEGIN
         weights[[end - 1, first], column["boundary"]] = EDGE_WEIGHT
-        theme, topic, subtopic = next(label for label in spec.labels if "-".join(label) == region.label)
-        classes = {"kind": region.kind, "theme": theme, "topic": topic, "subtopic": f"{topic}-{subtopic}"}
-        for head, name in classes.items():
+        for head, name in spec.classes_of(region.kind, region.label).items():
             # Accuracy counts regions, not tokens, so a long region must not drown the short ones.
             mark(head, slice(first, end), name, (80 / (end - first)) ** 0.7)
         mark("continued", slice(first, min(first + FLAG_TOKENS, end)), "yes" if region.continued else "no", 8)

@@ -2,25 +2,33 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
 
-from .decode import Floats, Network
+from . import words
+from .boundaries import Floats
+from .calibrate import Calibration
+from .decode import Network
+from .evaluate import Finder
 from .graph import INPUTS, OUTPUT, Fp16Graph, Int8Graph, share_weights
 from .model import TokenModel
+from .spec import Spec
 from .text import LAYOUT_SCHEME
 
-CPU_GRAPH, CUDA_GRAPH = "model.onnx", "model.fp16.onnx"
+CPU_GRAPH, CUDA_GRAPH, WORDS = "model.onnx", "model.fp16.onnx", "words.bin"
 
 
-def write(model: TokenModel, tokenizer: Tokenizer, folder: Path) -> None:
-    spec = model.spec
+def files(model: TokenModel, finder: Finder) -> dict[str, bytes]:
     cpu, cuda = Int8Graph(model).build().SerializeToString(), Fp16Graph(model).build()
     share_weights(cuda, cpu, CPU_GRAPH)
-    files = {CPU_GRAPH: cpu, CUDA_GRAPH: cuda.SerializeToString(), "tokenizer.json": tokenizer.to_str().encode()}
+    graphs = {CPU_GRAPH: cpu, CUDA_GRAPH: cuda.SerializeToString()}
+    return graphs | {"tokenizer.json": finder.tokenizer.to_str().encode(), WORDS: finder.words.to_bytes()}
+
+
+def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibration) -> None:
     manifest = {
         "format": 1,
         "name": folder.resolve().name,
@@ -34,6 +42,8 @@ def write(model: TokenModel, tokenizer: Tokenizer, folder: Path) -> None:
         "cut_at": "lines",
         "ignore_o_threshold": spec.ignore_o_threshold,
         "min_snippet_length": spec.min_snippet_length,
+        "words": {"file": WORDS, "features": words.SCHEME},
+        "calibration": asdict(calibration),
         "heads": [{"name": name, "classes": classes} for name, classes in spec.heads.items()],
         "labels": [label._asdict() for label in spec.labels],
         "sha256": {name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
@@ -44,7 +54,7 @@ def write(model: TokenModel, tokenizer: Tokenizer, folder: Path) -> None:
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
 
 
-def onnx_network(graph: Path) -> Network:
+def onnx_network(graph: bytes) -> Network:
     """One of a bundle's graphs on the CPU, a window at a time."""
     session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
 

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 
-from .decode import Floats, Network, probabilities, snippets
+from .boundaries import Floats
+from .decode import Network, Snippet, probabilities, snippets
 from .model import TokenModel
 from .pages import Page, Region
 from .spec import Spec
 from .text import tokenize
+from .words import Words, page_features, span_features
 
 
 def torch_network(model: TokenModel) -> Network:
@@ -27,9 +30,27 @@ def torch_network(model: TokenModel) -> Network:
     return network
 
 
-def predict(pages: list[Page], tokenizer: Tokenizer, spec: Spec, network: Network) -> list[list[Region]]:
-    tokenized = ((page.text, tokenize(tokenizer, page.text)) for page in pages)
-    return [snippets(text, tokens, probabilities(tokens, spec, network), spec) for text, tokens in tokenized]
+class Finder(NamedTuple):
+    """All that finds snippets, but for the token model."""
+
+    tokenizer: Tokenizer
+    spec: Spec
+    words: Words
+
+    def find(self, pages: list[Page], network: Network) -> list[list[Snippet]]:
+        return [self._find(page, network) for page in pages]
+
+    def score(self, pages: list[Page], network: Network) -> dict[str, float]:
+        return score(pages, [[snippet.region for snippet in found] for found in self.find(pages, network)])
+
+    def _find(self, page: Page, network: Network) -> list[Snippet]:
+        tokens = tokenize(self.tokenizer, page.text)
+        around = self.words.scores(page_features(page, tokens.ids, self.tokenizer))
+
+        def scorer(first: int, end: int) -> Floats:
+            return around + self.words.scores(span_features(tokens.ids, first, end))
+
+        return snippets(page.text, tokens, probabilities(tokens, self.spec, network), self.spec, scorer)
 
 
 def score(pages: list[Page], predictions: list[list[Region]]) -> dict[str, float]:
@@ -38,22 +59,22 @@ def score(pages: list[Page], predictions: list[list[Region]]) -> dict[str, float
     total = paired = exact = 0
     for page, found in zip(pages, predictions, strict=True):
         total += len(found) + len(page.regions)
-        for overlap, snippet, region in _pairs(page, found):
+        for overlap, snippet, region in pairs(page, found):
             got, want = snippet.label.split("-"), region.label.split("-")
             paired += 1
             exact += overlap >= 0.9
             right["kind"] += snippet.kind == region.kind
             right["theme"] += got[0] == want[0]
-            right["topic"] += got[1] == want[1]
+            right["topic"] += got[1:2] == want[1:2]
             right["subtopic"] += got[1:] == want[1:]
             right["continued"] += snippet.continued == region.continued
             right["continues"] += snippet.continues == region.continues
-    figures = {"region_f1": 2 * paired / total, "exact_f1": 2 * exact / total}
+    figures = {"region_f1": 2 * paired / max(total, 1), "exact_f1": 2 * exact / max(total, 1)}
     figures |= {name: count / paired for name, count in right.items()}
     return {name: round(value, 4) for name, value in figures.items()}
 
 
-def _pairs(page: Page, found: list[Region]) -> Iterator[tuple[float, Region, Region]]:
+def pairs(page: Page, found: list[Region]) -> Iterator[tuple[float, Region, Region]]:
     """Pair one to one by intersection over union, counted in characters that are not white space."""
 
     def ink(start: int, end: int) -> int:

@@ -30,7 +30,7 @@ def reflow(page: Page, rng: random.Random) -> Page:
 def _paragraphs(page: Page) -> str:
     """Join lines, except at the edge of a block, a region, a role or a list item, as in HTML."""
     edges = {edge for region in page.regions for edge in (region.start - 1, region.end)}
-    edges |= {edge for role in page.roles for edge in (role.start - 1, role.end)}
+    edges |= {edge for role in page.roles or [] for edge in (role.start - 1, role.end)}
     inner_break = r"(?<!\n)\n(?!\n|\(?\w{1,3}[.)]\s|\d+\.\d|[•-])"
     return re.sub(inner_break, lambda match: "\n" if match.start() in edges else " ", page.text)
 

@@ -1,10 +1,12 @@
 """What a model reads and predicts. Training, export and decoding all follow one Spec."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .pages import Label, Page
 
 OUTSIDE, BEGIN, INSIDE, END = range(4)
+LABEL_HEADS = ("theme", "topic", "subtopic")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,19 @@ class Spec:
             start += len(classes)
         return columns
 
+    def classes(self, heads: Iterable[str] = ()) -> list[tuple[str, str]]:
+        """The head and the class of each column, of some heads or else of all."""
+        return [(head, name) for head in heads or self.heads for name in self.heads[head]]
+
+    @staticmethod
+    def classes_of(kind: str, label: str) -> dict[str, str]:
+        """A region's class in each of kind and the label heads that it has one for."""
+        classes = {"kind": kind} if kind else {}
+        if label:
+            theme, topic, subtopic = label.split("-")
+            classes |= {"theme": theme, "topic": topic, "subtopic": f"{topic}-{subtopic}"}
+        return classes
+
     def width(self) -> int:
         return sum(map(len, self.heads.values()))
 
@@ -36,11 +51,11 @@ def heads_for(pages: list[Page], labels: list[Label]) -> dict[str, list[str]]:
     """Take the levels from the ontology, and the kinds and roles from the pages."""
     return {
         "boundary": ["O", "B", "I", "E"],
-        "kind": sorted({region.kind for page in pages for region in page.regions}),
+        "kind": sorted({region.kind for page in pages for region in page.regions} - {""}),
         "theme": sorted({label.theme for label in labels}),
         "topic": sorted({label.topic for label in labels}),
         "subtopic": sorted({f"{label.topic}-{label.subtopic}" for label in labels}),
-        "role": ["body", *sorted({role.role for page in pages for role in page.roles})],
+        "role": ["body", *sorted({role.role for page in pages for role in page.roles or []})],
         "continued": ["no", "yes"],
         "continues": ["no", "yes"],
     }

@@ -1,4 +1,4 @@
-"""The training loop: seeded, resumable, and stopped early on dev region F1."""
+"""The training loop: seeded, resumable, and stopped early on the dev figures."""
 
 import random
 import sys
@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import torch
-from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from . import batches, evaluate
@@ -31,8 +30,9 @@ class Progress:
     history: list[dict[str, float]] = field(default_factory=list)  # Dev figures after each epoch.
 
     def best_epoch(self) -> int:
-        """Counted from 1. Of equals, the last."""
-        return max((figures["region_f1"], epoch) for epoch, figures in enumerate(self.history, 1))[1]
+        """Counted from 1. Of equals, the last. Labels count too, since they are all that some users change."""
+        merits = (f["region_f1"] + (f.get("kind", 0) + f.get("subtopic", 0)) / 4 for f in self.history)
+        return max((merit, epoch) for epoch, merit in enumerate(merits, 1))[1]
 
 
 class Trainer:
@@ -44,9 +44,9 @@ class Trainer:
     # The layout table and the heads start from nothing, so they learn faster than the encoder.
     new_layer_boost = 8
 
-    def __init__(self, model: TokenModel, tokenizer: Tokenizer, recipe: Recipe, work: Path, identity: str) -> None:
+    def __init__(self, model: TokenModel, finder: evaluate.Finder, recipe: Recipe, work: Path, identity: str) -> None:
         """identity names the data and the base model, so that a checkpoint of another run is never resumed."""
-        self.model, self.tokenizer, self.recipe, self.work = model, tokenizer, recipe, work
+        self.model, self.finder, self.recipe, self.work = model, finder, recipe, work
         self.identity = f"{identity} {recipe}"
         self.device = model.layout.device
         encoder = [p for p in model.encoder.parameters() if p.requires_grad]
@@ -64,8 +64,7 @@ class Trainer:
         progress = self.progress
         while not self._finished():
             self._epoch(train)
-            network = evaluate.torch_network(self.model)
-            figures = evaluate.score(dev, evaluate.predict(dev, self.tokenizer, self.model.spec, network))
+            figures = self.finder.score(dev, evaluate.torch_network(self.model))
             progress.history.append(figures)
             progress.epoch, progress.step = progress.epoch + 1, 0
             print(f"epoch {progress.epoch}: dev {figures}", file=sys.stderr)
@@ -84,7 +83,7 @@ class Trainer:
         rng = random.Random(f"{recipe.seed} {progress.epoch}")
         if 3 * (progress.epoch + 1) > 2 * recipe.epochs:  # The last third, by when the boundaries are mostly learned.
             pages = pages + collages(pages, round(self.collage_share * len(pages)), rng)
-        todo = batches.epoch(pages, self.tokenizer, spec, recipe.batch_tokens, rng)
+        todo = batches.epoch(pages, self.finder.tokenizer, spec, recipe.batch_tokens, rng)
         self.model.train()
         title = f"epoch {progress.epoch + 1}/{recipe.epochs}"
         interval = 0.5 if sys.stderr.isatty() else 30

@@ -4,6 +4,7 @@ import json
 import subprocess
 from dataclasses import asdict
 
+import numpy as np
 import pytest
 import torch
 from fixtures import PAGES, PAGES_FILE, ROOT, export_roberta
@@ -11,8 +12,11 @@ from tokenizers import Tokenizer
 from transformers import AutoTokenizer, BertConfig, BertModel
 
 from regstream_training import bundle, evaluate
-from regstream_training.__main__ import BASE, BASE_REVISION, build, main, parse
-from regstream_training.pages import DEFAULT_ONTOLOGY, Region, read_ontology
+from regstream_training.__main__ import main
+from regstream_training.decode import softmax
+from regstream_training.pages import Region
+from regstream_training.restore import Stored
+from regstream_training.start import BASE, BASE_REVISION
 from regstream_training.train import Trainer
 
 
@@ -36,20 +40,31 @@ def extract(model):
     """The Go binary's snippets, page by page."""
     command = [ROOT / "bin/regstream", "extract", "--emit=page-results", "--model", model, PAGES_FILE]
     lines = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()
-    fields = asdict(PAGES[0].regions[0])
-    return [[Region(**{name: s[name] for name in fields}) for s in json.loads(line)["snippets"]] for line in lines]
+    return [json.loads(line)["snippets"] for line in lines]
+
+
+def check_go_against_python(folder):
+    stored = Stored(folder)
+    found = evaluate.Finder(stored.tokenizer, stored.spec, stored.words).find(PAGES, bundle.onnx_network(stored.graph))
+    calibration, fields = stored.calibration, asdict(PAGES[0].regions[0])
+    for ours, theirs in zip(found, extract(folder), strict=True):
+        for snippet, go in zip(ours, theirs, strict=True):
+            assert Region(**{name: go[name] for name in fields}) == snippet.region
+            confidence = 1 / (1 + np.exp(-np.dot(calibration.confidence, snippet.evidence)))
+            label_confidence = softmax(snippet.label_scores / calibration.label_temperature).max()
+            assert (go["confidence"], go["label_confidence"]) == pytest.approx((confidence, label_confidence), abs=2e-3)
 
 
 def test_a_trained_bundle_gives_the_same_snippets_in_go_and_python(base, tmp_path, capsys):
-    argv = arguments(base, tmp_path, "--epochs=40", "--patience=40")
-    main(argv)
-    report = json.loads(capsys.readouterr().out)[str(PAGES_FILE)]
+    main(arguments(base, tmp_path, "--epochs=40", "--patience=40"))
+    report = json.loads(capsys.readouterr().out)["dev"]
     assert report["pytorch"]["region_f1"] > 0.9
     assert report["int8"]["region_f1"] > 0.9
+    check_go_against_python(tmp_path / "tiny")
 
-    trainer = build(parse(argv), PAGES, read_ontology(DEFAULT_ONTOLOGY))
-    network = bundle.onnx_network(tmp_path / "tiny" / bundle.CPU_GRAPH)
-    assert extract(tmp_path / "tiny") == evaluate.predict(PAGES, trainer.tokenizer, trainer.model.spec, network)
+
+def test_the_default_bundle_gives_the_same_snippets_in_go_and_python():
+    check_go_against_python(ROOT / "models/regions")
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
@@ -88,4 +103,4 @@ def test_training_stops_when_dev_stops_improving(base, tmp_path, monkeypatch, ca
 def test_a_plain_export_with_roberta_bases_tokenizer_loads(tmp_path):
     export_roberta(Tokenizer.from_pretrained("FacebookAI/roberta-base"), tmp_path, "BIO")
     for page, found in list(zip(PAGES, extract(tmp_path), strict=True))[1:]:
-        assert [(s.start, s.end, s.kind) for s in found] == [(r.start, r.end, r.kind) for r in page.regions]
+        assert [(s["start"], s["end"], s["kind"]) for s in found] == [(r.start, r.end, r.kind) for r in page.regions]

@@ -1,0 +1,174 @@
+package align
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"regstream/internal/source/marker"
+)
+
+// Span is a range of code points. The zero Span is that of a text that could not be placed.
+type Span struct{ Start, End int }
+
+func (s Span) shared(o Span) int { return max(min(s.End, o.End)-max(s.Start, o.Start), 0) }
+
+// folded is a text without what readers disagree on: white space, case, accents, ligatures and kinds of quotation mark.
+type folded struct {
+	runes  []rune
+	origin []int // where each came from
+}
+
+func fold(text []rune) (f folded) {
+	for i, char := range text {
+		for _, r := range norm.NFKD.String(string(char)) {
+			switch {
+			case unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Mn):
+				continue
+			case unicode.In(r, unicode.Pi, unicode.Pf) || r == '"':
+				r = '\''
+			case unicode.Is(unicode.Pd, r):
+				r = '-'
+			}
+			f.runes, f.origin = append(f.runes, unicode.ToLower(r)), append(f.origin, i)
+		}
+	}
+	return f
+}
+
+// Place finds each text in the page, outside the spans that are taken. No two of its spans overlap.
+func Place(page string, texts []string, taken []Span) []Span {
+	p := placer{text: []rune(page), taken: slices.Clone(taken)}
+	p.page = fold(p.text)
+	order, spans := make([]int, len(texts)), make([]Span, len(texts))
+	for i := range order {
+		order[i] = i
+	}
+	// The long ones go first, since a short one may also occur inside them.
+	slices.SortStableFunc(order, func(a, b int) int { return len(texts[b]) - len(texts[a]) })
+	for _, i := range order {
+		if spans[i] = p.place(fold([]rune(texts[i])).runes); spans[i].End > 0 {
+			p.taken = append(p.taken, spans[i])
+		}
+	}
+	// Texts that are alike could go in either place, and are taken to be listed in the page's order.
+	for i := range spans {
+		for j := i + 1; j < len(spans); j++ {
+			if a, b := spans[i], spans[j]; b.End > 0 && b.Start < a.Start && p.alike(a, b) {
+				spans[i], spans[j] = b, a
+			}
+		}
+	}
+	return spans
+}
+
+type placer struct {
+	text  []rune
+	page  folded
+	taken []Span
+}
+
+func (p placer) alike(a, b Span) bool {
+	return slices.Equal(fold(p.text[a.Start:a.End]).runes, fold(p.text[b.Start:b.End]).runes)
+}
+
+func (p placer) place(region []rune) Span {
+	if best := p.choose(exactMatches(p.page.runes, region)); best.End > 0 {
+		return best
+	}
+	var matches []match
+	for _, start := range likelyStarts(p.page.runes, region) {
+		if m, ok := refine(p.page.runes, region, start); ok {
+			matches = append(matches, m)
+		}
+	}
+	return p.choose(matches)
+}
+
+// choose takes the closest match that is free. Of equals, it prefers one that is whole lines.
+func (p placer) choose(matches []match) (best Span) {
+	var least float64
+	for _, m := range matches {
+		span := p.free(p.widen(Span{p.page.origin[m.start], p.page.origin[m.end-1] + 1}))
+		if span.End == 0 {
+			continue
+		}
+		cost := float64(m.distance)
+		for _, rest := range []string{p.before(span.Start), p.after(span.End)} {
+			if strings.TrimSpace(rest) != "" {
+				cost += 0.4
+			}
+		}
+		if best.End == 0 || cost < least {
+			best, least = span, cost
+		}
+	}
+	return best
+}
+
+const nearby = 12 // code points
+
+// before and after give the rest of the line, or enough of it to show that there is more than a marker.
+func (p placer) before(i int) string {
+	text := string(p.text[max(i-3*nearby, 0):i])
+	return text[strings.LastIndexAny(text, "\r\n")+1:]
+}
+
+func (p placer) after(i int) string {
+	text, _, _ := strings.Cut(string(p.text[i:min(i+3*nearby, len(p.text))]), "\n")
+	return text
+}
+
+// snap moves an offset that is inside a word to the nearer end of that. outward is -1 for a start and 1 for an end,
+// and wins a tie.
+func (p placer) snap(i, outward int) int {
+	for distance := range nearby {
+		for _, j := range [2]int{i + outward*distance, i - outward*distance} {
+			if j <= 0 || j >= len(p.text) || unicode.IsSpace(p.text[j-1]) || unicode.IsSpace(p.text[j]) {
+				return j
+			}
+		}
+	}
+	return i
+}
+
+// widen makes a span whole words, and takes in a number that opens its line.
+func (p placer) widen(s Span) Span {
+	if words := p.trim(Span{p.snap(s.Start, -1), p.snap(s.End, 1)}); words.Start < words.End {
+		s = words
+	}
+	if rest := strings.TrimLeftFunc(p.before(s.Start), unicode.IsSpace); marker.Is(strings.TrimSpace(rest)) {
+		s.Start -= len([]rune(rest))
+	}
+	return s
+}
+
+// free trims a span that runs a little into one that is taken, and gives the zero Span if it runs far.
+func (p placer) free(s Span) Span {
+	whole := s.End - s.Start
+	for _, other := range p.taken {
+		switch {
+		case s.shared(other) == 0:
+		case other.Start <= s.Start:
+			s.Start = other.End
+		default:
+			s.End = other.Start
+		}
+	}
+	if s = p.trim(s); 4*(s.End-s.Start) < 3*whole || s.Start == s.End {
+		return Span{}
+	}
+	return s
+}
+
+func (p placer) trim(s Span) Span {
+	for s.Start < s.End && unicode.IsSpace(p.text[s.Start]) {
+		s.Start++
+	}
+	for s.Start < s.End && unicode.IsSpace(p.text[s.End-1]) {
+		s.End--
+	}
+	return s
+}

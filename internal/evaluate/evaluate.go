@@ -1,0 +1,120 @@
+// Package evaluate is `regstream eval`: it scores snippets against labelled regions.
+package evaluate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"time"
+
+	"regstream/internal/labelled"
+	"regstream/internal/source"
+	"regstream/pipeline"
+)
+
+// Gold is labelled pages, and the snippets that have been found on them.
+type Gold struct {
+	pages   []*Page
+	byKey   map[labelled.Key]*Page
+	ignored int // snippets on other pages
+}
+
+// Load reads the pages of a split and a theme, either of which may be "" for all. A bad line is an error, since
+// figures without it would mislead.
+func Load(path string, stdin io.Reader, split, theme string) (*Gold, error) {
+	g := &Gold{byKey: map[labelled.Key]*Page{}}
+	err := source.EachRecord(path, stdin, func(line []byte) error {
+		page, err := labelled.Parse(line)
+		if err != nil || cmp.Or(split, page.Split) != page.Split || cmp.Or(theme, page.Theme) != page.Theme {
+			return err
+		}
+		key := labelled.KeyOf(page.Page)
+		if g.byKey[key] != nil {
+			return fmt.Errorf("%s is there twice", key)
+		}
+		g.byKey[key] = &Page{Page: page}
+		g.pages = append(g.pages, g.byKey[key])
+		return nil
+	})
+	if err == nil && len(g.pages) == 0 && split+theme != "" {
+		err = fmt.Errorf("%s: no page has that split and theme", path)
+	} else if err == nil && len(g.pages) == 0 {
+		err = fmt.Errorf("%s has no pages", path)
+	}
+	return g, err
+}
+
+// Predict runs the pages through the pipeline.
+func (g *Gold) Predict(ctx context.Context, p pipeline.Pipeline, log *slog.Logger) error {
+	done, reported := 0, time.Now()
+	err := p.Run(ctx, func(ctx context.Context, submit pipeline.Submit) error {
+		for _, page := range g.pages {
+			if err := submit(ctx, pipeline.Input{Page: page.Page.Page}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, func(_ context.Context, outputs []*pipeline.Output) error {
+		for _, out := range outputs {
+			if out.Fault != nil {
+				return errors.New(out.Describe())
+			}
+			page := g.byKey[labelled.KeyOf(out.Page)]
+			for _, s := range out.Result.Snippets {
+				page.Snippets = append(page.Snippets, Snippet{labelled.Region{Start: s.Start, End: s.End, Kind: s.Kind, Label: s.Label}, s.Confidence})
+			}
+		}
+		if done += len(outputs); time.Since(reported) > 5*time.Second {
+			log.Info("scoring", "page", fmt.Sprintf("%d/%d", done, len(g.pages)))
+			reported = time.Now()
+		}
+		return nil
+	})
+	return cmp.Or(err, ctx.Err())
+}
+
+// ReadSnippets takes the snippets from a file, as extract prints them. It leaves out those under a confidence.
+func (g *Gold) ReadSnippets(path string, stdin io.Reader, minConfidence float64) error {
+	texts := map[*Page][]rune{}
+	err := source.EachRecord(path, stdin, func(line []byte) error {
+		var s struct {
+			DocumentID  *string `json:"document_id"`
+			PageNumber  *int    `json:"page_number"`
+			Start, End  *int
+			Text        *string
+			Kind, Label string
+			Confidence  *float64
+		}
+		if err := labelled.Unmarshal(line, &s); err != nil {
+			return err
+		} else if s.DocumentID == nil || s.PageNumber == nil || s.Start == nil || s.End == nil {
+			return errors.New("a snippet needs document_id, page_number, start and end")
+		}
+		page := g.byKey[labelled.Key{DocumentID: *s.DocumentID, PageNumber: *s.PageNumber}]
+		if page == nil {
+			g.ignored++
+			return nil
+		} else if texts[page] == nil {
+			texts[page] = []rune(page.Text)
+		}
+		switch start, end, confidence := *s.Start, *s.End, *cmp.Or(s.Confidence, new(0.0)); {
+		case start < 0 || start >= end || end > len(texts[page]):
+			return fmt.Errorf("the span %d-%d is outside the text", start, end)
+		case s.Text != nil && *s.Text != string(texts[page][start:end]):
+			return fmt.Errorf("the snippet's text is not the page's text at %d-%d", start, end)
+		case slices.ContainsFunc(page.Snippets, func(o Snippet) bool { return o.Start < end && start < o.End }):
+			return fmt.Errorf("snippets overlap on %s; drop duplicates by id first", labelled.KeyOf(page.Page.Page))
+		case s.Confidence == nil || confidence >= minConfidence:
+			page.Snippets = append(page.Snippets, Snippet{labelled.Region{Start: start, End: end, Kind: s.Kind, Label: s.Label}, confidence})
+		}
+		return nil
+	})
+	for page := range texts {
+		slices.SortFunc(page.Snippets, func(a, b Snippet) int { return a.Start - b.Start })
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package extract
+
+import (
+	"encoding/csv"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"regstream/schemas"
+)
+
+// Excel's cells hold 32,767 UTF-16 units.
+const cellRunes = 16000
+
+// register writes snippets as CSV for a spreadsheet.
+type register struct{ out *csv.Writer }
+
+func newRegister(w io.Writer) (register, error) {
+	r := register{csv.NewWriter(w)}
+	r.out.UseCRLF = true
+	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without it, Excel takes the file for Windows-1252
+		return r, err
+	}
+	return r, r.out.WriteAll([][]string{strings.Fields("document_id page_number kind text theme topic subtopic label confidence label_confidence continued continues " +
+		"title publisher jurisdiction legal_status published_at effective_from version url start end id")})
+}
+
+// add gives a text that is too long for one cell several rows, with the same id.
+func (r register) add(s *schemas.Snippet) error {
+	number := func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) }
+	date := func(t time.Time) string {
+		if t.IsZero() {
+			return ""
+		}
+		return t.Format(time.DateOnly)
+	}
+	var rows [][]string
+	for text := range slices.Chunk([]rune(s.Text), cellRunes) {
+		row := []string{
+			s.DocumentID, strconv.Itoa(s.PageNumber), s.Kind, string(text), s.Theme, s.Topic, s.Subtopic, s.Label, number(s.Confidence), number(s.LabelConfidence),
+			strconv.FormatBool(s.Continued), strconv.FormatBool(s.Continues), s.Title, s.Publisher, s.Jurisdiction, s.LegalStatus, date(s.PublishedAt), date(s.EffectiveFrom),
+			s.Version, s.URL, strconv.Itoa(s.Start), strconv.Itoa(s.End), s.ID,
+		}
+		for i, text := range row {
+			row[i] = cell(text)
+		}
+		rows = append(rows, row)
+	}
+	return r.out.WriteAll(rows)
+}
+
+// Where the list separator is a semicolon, as in much of Europe, Excel starts a cell after each one.
+var opensFormula = regexp.MustCompile(`(^|;)( ?"*[=+\-@＝＋－＠])`)
+
+// cell puts a text on one line, with an apostrophe wherever a spreadsheet could take it for a formula.
+func cell(text string) string {
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	return opensFormula.ReplaceAllString(text, "$1'$2")
+}

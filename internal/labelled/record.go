@@ -1,0 +1,56 @@
+package labelled
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+)
+
+// Mark is a region or a role that has its text, its offsets or both.
+type Mark struct {
+	Start     *int   `json:"start,omitempty"`
+	End       *int   `json:"end,omitempty"`
+	Text      string `json:"text"`
+	Kind      string `json:"kind,omitempty"`
+	Label     string `json:"label,omitempty"`
+	Role      string `json:"role,omitempty"`
+	Continued bool   `json:"continued,omitempty"`
+	Continues bool   `json:"continues,omitempty"`
+	ID        any    `json:"id,omitempty"`
+}
+
+// Record is a page whose marks have yet to be placed.
+type Record struct {
+	Key
+	Text           *string
+	Regions, Roles []Mark
+	Fields         map[string]any // all that it came with, to be passed on
+}
+
+// ParseRecord reads a line for align.
+func ParseRecord(line []byte) (Record, error) {
+	r, err := ParseFields(line)
+	if err == nil && (r.DocumentID == "" || r.PageNumber < 1) {
+		err = errors.New("a page needs document_id and page_number")
+	} else if err == nil && r.Regions == nil {
+		err = errors.New("regions is missing; each needs its text")
+	}
+	return r, err
+}
+
+// ParseFields reads as much of a record as an object has.
+func ParseFields(object []byte) (Record, error) {
+	var known struct {
+		DocumentID     string `json:"document_id"`
+		PageNumber     int    `json:"page_number"`
+		Text           *string
+		Regions, Roles []Mark
+	}
+	var fields map[string]json.RawMessage
+	err := cmp.Or(Unmarshal(object, &known), Unmarshal(object, &fields))
+	r := Record{Key{known.DocumentID, known.PageNumber}, known.Text, known.Regions, known.Roles, map[string]any{}}
+	for name, value := range fields {
+		r.Fields[name] = value
+	}
+	return r, err
+}

@@ -1,0 +1,29 @@
+package snippet
+
+import (
+	"math"
+	"slices"
+)
+
+// confidence is a logistic regression on the model's belief in the snippet's body, in each of its ends and in a cut
+// inside it, and on its length. With no calibration, it is the mean of the first three.
+func (b boundaries) confidence(r run) float64 {
+	weights := b.rules.Calibration.Confidence
+	switch {
+	case len(weights) == 0 && b.hasEnd:
+		return (b.inside(r) + b.begins(r) + b.ends(r)) / 3
+	case len(weights) == 0:
+		return (b.inside(r) + b.begins(r)) / 2
+	}
+	var cut float64
+	i, _ := slices.BinarySearchFunc(b.pieces, r.first+1, func(piece run, first int) int { return piece.first - first })
+	for ; i < len(b.pieces) && b.pieces[i].first < r.end; i++ {
+		cut = max(cut, (b.ends(b.pieces[i-1])+b.begins(b.pieces[i]))/2)
+	}
+	odds := func(p float64) float64 { return math.Log((p + 1e-3) / (1 - p + 1e-3)) }
+	var sum float64
+	for i, evidence := range []float64{1, odds(b.inside(r)), odds(b.begins(r)), odds(b.ends(r)), odds(cut), math.Log(float64(r.len()))} {
+		sum += weights[i] * evidence
+	}
+	return 1 / (1 + math.Exp(-sum))
+}
