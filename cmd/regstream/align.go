@@ -28,10 +28,11 @@ kept under "unplaced", and the exit status is 1. A line looks like this:
 		Args: needFiles,
 	}
 	cmd.Flags().StringArrayVar(&documents, "pages", nil, "a document or JSON Lines `file` with the pages to place the regions in; repeat it for more")
+	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
 		job := align.Job{Out: cmd.OutOrStdout(), Log: in.log, Refuse: in.refuse}
 		if documents != nil {
-			items, err := source.Reader{Config: in.config, Log: in.log, Stdin: cmd.InOrStdin()}.Read(ctx, documents)
+			items, err := in.read(ctx, reader, documents)
 			if err != nil {
 				return err
 			}

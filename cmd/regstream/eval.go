@@ -43,6 +43,9 @@ SNIPPETS names what extract or tail printed. docs/evaluation.md defines each fig
 		if err != nil {
 			return err
 		}
+		if regions := gold.Unplaced(); regions > 0 {
+			in.log.Warn("some regions were never placed, so they are not counted as missed", "regions", regions)
+		}
 		if worst = max(worst, 0); !mistakes && !cmd.Flags().Changed("worst") {
 			worst = 0
 		}

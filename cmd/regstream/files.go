@@ -43,8 +43,12 @@ func (metadataFlag) Type() string            { return "string" }
 
 // files reads the arguments.
 func (in *invocation) files(ctx context.Context, reader *source.Reader) (<-chan source.Item, error) {
+	return in.read(ctx, reader, in.args)
+}
+
+func (in *invocation) read(ctx context.Context, reader *source.Reader, paths []string) (<-chan source.Item, error) {
 	reader.Config, reader.Log, reader.Stdin = in.config, in.log, in.cmd.InOrStdin()
-	items, err := reader.Read(ctx, in.args)
+	items, err := reader.Read(ctx, paths)
 	if err != nil {
 		return nil, misuse{err}
 	}

@@ -59,7 +59,7 @@ func (j *Job) record(place string, r labelled.Record, err error) error {
 	if page := j.Pages[r.Key]; page != nil {
 		text = &page.Text
 	} else if err == nil && j.Pages != nil {
-		err = fmt.Errorf("%s is not in --pages", r.Key)
+		err = fmt.Errorf("%s is not in --pages; --id or --publisher gives a document its id", r.Key)
 	} else if err == nil && text == nil {
 		err = errors.New("the page has no text: add it, or name the document with --pages")
 	}
@@ -69,7 +69,11 @@ func (j *Job) record(place string, r labelled.Record, err error) error {
 	}
 	regions, unplaced := locate(*text, r.Text, r.Regions)
 	for _, region := range unplaced {
-		j.Refuse(place, fmt.Errorf("cannot place a region in %s: %.80q", r.Key, region.Text))
+		if region.Text == "" {
+			j.Refuse(place, fmt.Errorf("a region of %s has no text, and no offsets into the record's own text", r.Key))
+		} else {
+			j.Refuse(place, fmt.Errorf("cannot place a region in %s; it is not there, or overlaps another: %.80q", r.Key, region.Text))
+		}
 	}
 	j.Placed, j.Unplaced = j.Placed+len(regions), j.Unplaced+len(unplaced)
 	roles, _ := locate(*text, r.Text, r.Roles, regions...)
@@ -92,31 +96,28 @@ func (j *Job) record(place string, r labelled.Record, err error) error {
 // locate gives marks their spans in text, clear of those in avoid. Their offsets, if any, are into own, which may be nil.
 // It keeps their order.
 func locate(text string, own *string, marks []labelled.Mark, avoid ...labelled.Mark) (placed, unplaced []labelled.Mark) {
-	runes, ownRunes := []rune(text), []rune(*cmp.Or(own, &text))
+	runes, ownRunes := []rune(text), []rune(*cmp.Or(own, new("")))
 	var taken []Span
 	for _, mark := range avoid {
 		taken = append(taken, Span{*mark.Start, *mark.End})
 	}
-	spans, texts := make([]Span, len(marks)), make([]string, len(marks))
+	spans, wanted := make([]Span, len(marks)), make([]Wanted, len(marks))
 	for i, mark := range marks {
-		texts[i] = mark.Text
+		wanted[i] = Wanted{mark.Text, mark.Start}
 		if mark.Start == nil || mark.End == nil || *mark.Start < 0 || *mark.Start >= *mark.End || *mark.End > len(ownRunes) {
 			continue
 		}
 		span, there := Span{*mark.Start, *mark.End}, ownRunes[*mark.Start:*mark.End]
-		texts[i] = cmp.Or(mark.Text, string(there))
+		marks[i].Text = cmp.Or(mark.Text, string(there))
 		// Offsets are believed where the text at them is the mark's.
-		if slices.Equal(runes, ownRunes) && slices.Equal(fold(there).runes, fold([]rune(texts[i])).runes) {
-			if spans[i], texts[i] = (placer{text: runes, taken: taken}).free(span), ""; spans[i].End > 0 {
+		if wanted[i].Text = marks[i].Text; slices.Equal(runes, ownRunes) && slices.Equal(fold(there).runes, fold([]rune(marks[i].Text)).runes) {
+			if spans[i], wanted[i].Text = (placer{text: runes, taken: taken}).free(span), ""; spans[i].End > 0 {
 				taken = append(taken, spans[i])
 			}
-			marks[i].Text = string(there)
-		} else {
-			marks[i].Text = texts[i]
 		}
 	}
 	placed = []labelled.Mark{}
-	for i, found := range Place(text, texts, taken) {
+	for i, found := range Place(text, wanted, taken) {
 		if span, mark := cmp.Or(spans[i], found), marks[i]; span.End > 0 {
 			mark.Start, mark.End, mark.Text = &span.Start, &span.End, string(runes[span.Start:span.End])
 			placed = append(placed, mark)

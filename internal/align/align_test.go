@@ -40,16 +40,16 @@ func TestCorruptedRegionsArePlaced(t *testing.T) {
 	fixture.Must(t, source.EachRecord(*pagesFile, nil, func(line []byte) error {
 		page, err := labelled.Parse(line)
 		for range 5 {
-			var texts []string
+			var texts []align.Wanted
 			for _, r := range page.Regions {
-				texts = append(texts, string(corrupt([]rune(page.Text)[r.Start:r.End], rng)))
+				texts = append(texts, align.Wanted{Text: string(corrupt([]rune(page.Text)[r.Start:r.End], rng))})
 			}
 			for i, span := range align.Place(page.Text, texts, nil) {
 				r := page.Regions[i]
 				if total++; 10*(min(span.End, r.End)-max(span.Start, r.Start)) >= 9*(max(span.End, r.End)-min(span.Start, r.Start)) {
 					placed++
 				} else {
-					t.Logf("%s: %d-%d was placed at %v: %.80q", labelled.KeyOf(page.Page), r.Start, r.End, span, texts[i])
+					t.Logf("%s: %d-%d was placed at %v: %.80q", labelled.KeyOf(page.Page), r.Start, r.End, span, texts[i].Text)
 				}
 			}
 		}
@@ -63,19 +63,33 @@ func TestCorruptedRegionsArePlaced(t *testing.T) {
 func TestPlace(t *testing.T) {
 	const page = "1.1 A bank must keep records. A bank must report.\n1.2 A ﬁrm must verify the “identity” of each cus-\ntomer.\n(a) A bank must report.\nDitto, as before.\nDitto, as before."
 	for name, c := range map[string]struct{ texts, want []string }{
-		"another reader's":   {[]string{`A firm must verify the "identity" of each customer.`}, []string{"1.2 A ﬁrm must verify the “identity” of each cus-\ntomer."}},
-		"a whole line first": {[]string{"A bank must report."}, []string{"(a) A bank must report."}},
-		"not inside another": {[]string{"must keep records", "1.1 A bank must keep records."}, []string{"", "1.1 A bank must keep records."}},
-		"twice, but no more": {slices.Repeat([]string{"Ditto, as before."}, 3), []string{"Ditto, as before.", "Ditto, as before.", ""}},
-		"what isn't there":   {[]string{"An insurer must publish its accounts each year.", "", " ", strings.Repeat("long ", 500)}, []string{"", "", "", ""}},
-		"with misread ends":  {[]string{"l.1 A bamk must keep rec0rds,"}, []string{"1.1 A bank must keep records."}},
+		"another reader's":    {[]string{`A firm must verify the "identity" of each customer.`}, []string{"1.2 A ﬁrm must verify the “identity” of each cus-\ntomer."}},
+		"a whole line first":  {[]string{"A bank must report."}, []string{"(a) A bank must report."}},
+		"not inside another":  {[]string{"must keep records", "1.1 A bank must keep records."}, []string{"", "1.1 A bank must keep records."}},
+		"twice, but no more":  {slices.Repeat([]string{"Ditto, as before."}, 3), []string{"Ditto, as before.", "Ditto, as before.", ""}},
+		"not a near namesake": {[]string{"1.1 A bank must never keep records.", "1.1 A bank must keep records."}, []string{"", "1.1 A bank must keep records."}},
+		"what isn't there":    {[]string{"An insurer must publish its accounts each year.", "", " ", strings.Repeat("long ", 500)}, []string{"", "", "", ""}},
+		"with misread ends":   {[]string{"l.1 A bamk must keep rec0rds,"}, []string{"1.1 A bank must keep records."}},
 	} {
 		var got []string
-		for _, span := range align.Place(page, c.texts, nil) {
+		var wanted []align.Wanted
+		for _, text := range c.texts {
+			wanted = append(wanted, align.Wanted{Text: text})
+		}
+		for _, span := range align.Place(page, wanted, nil) {
 			got = append(got, string([]rune(page)[span.Start:span.End]))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestARepeatedTextGoesByItsOffsetOrItsNeighbour(t *testing.T) {
+	const page, item = "Part A\n(a) Keep records.\nPart B\n(a) Keep records.", "(a) Keep records."
+	for _, wanted := range [][]align.Wanted{{{}, {Text: item, Near: new(33)}}, {{Text: "Part B"}, {Text: item}}} {
+		if got := align.Place(page, wanted, nil)[1]; got.Start != 32 {
+			t.Errorf("got %v", got)
 		}
 	}
 }
@@ -99,9 +113,9 @@ func run(t *testing.T, input string, pages map[labelled.Key]*schemas.Page) (got 
 }
 
 func TestJSONLinesAndOtherPages(t *testing.T) {
-	const record = `{"document_id":"d","page_number":1,"text":"A bank must pay.","regions":[{"start":0,"end":16,"kind":"o","label":"a-b-c"},{"text":"Nothing like it"}]}`
+	const record = `{"document_id":"d","page_number":1,"text":"A bank must pay.","regions":[{"start":0,"end":16,"kind":"o","label":"a-b-c"}],"unplaced":[{"text":"Nothing like it"}]}`
 	pages := map[labelled.Key]*schemas.Page{{DocumentID: "d", PageNumber: 1}: {Text: "Rules\nA bank\nmust pay."}}
-	want := []string{`in:1: cannot place a region in d page 1: "Nothing like it"`, "in:2: a page needs document_id and page_number", "in:3: e page 1 is not in --pages", "d o a-b-c false: A bank\nmust pay."}
+	want := []string{`in:1: cannot place a region in d page 1; it is not there, or overlaps another: "Nothing like it"`, "in:2: a page needs document_id and page_number", "in:3: e page 1 is not in --pages; --id or --publisher gives a document its id", "d o a-b-c false: A bank\nmust pay."}
 	if got := run(t, record+"\n{}\n"+strings.Replace(record, `"d"`, `"e"`, 1), pages); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -118,7 +132,7 @@ func TestLabelStudiosExport(t *testing.T) {
 			{"id":"x","from_name":"flags","type":"choices","value":{` + span + `,"choices":["continues"]}},
 			{"id":"y","from_name":"tag","type":"rectanglelabels","value":{"x":1.5,"rectanglelabels":["a-b-d"]}},
 			{"id":"y","from_name":"transcription","type":"textarea","value":{"x":1.5,"text":["A f1rm may wait."]}},
-			{"id":"z","from_name":"quality","type":"choices","value":{"choices":["good"]}}, {"type":"relation"}]},
+			{"id":"z","from_name":"quality","type":"choices","value":{"choices":["good"]}}, {"type":"textarea","value":{"text":["Checked"]}}, {"type":"relation"}]},
 		{"updated_at":"2026-01-03","was_cancelled":true,"result":[]}]},
 		{"id":8,"data":{"text":"Unread."},"annotations":[],"predictions":[{"result":[{"value":{"start":0,"end":7}}]}]}]`
 	if got := run(t, export, nil); !slices.Equal(got, []string{"d obligation a-b-c true: A bank\nmust pay.", "d  a-b-d false: A firm may wait."}) {
@@ -132,7 +146,7 @@ func TestLabelStudiosExport(t *testing.T) {
 func FuzzPlace(f *testing.F) {
 	f.Add("1. A ﬁrm must pay.\n(a) It may wait.", "A firm must pay", "a) lt may wait.")
 	f.Fuzz(func(t *testing.T, page, a, b string) {
-		spans := align.Place(page, []string{a, b}, nil)
+		spans := align.Place(page, []align.Wanted{{Text: a}, {Text: b, Near: new(len(a))}}, nil)
 		if x, y := spans[0], spans[1]; x.Start > x.End || max(x.End, y.End) > len([]rune(page)) || min(x.End, y.End) > max(x.Start, y.Start) {
 			t.Errorf("got %v", spans)
 		}

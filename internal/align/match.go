@@ -12,8 +12,8 @@ const (
 	candidates   = 6
 	// Each end is refined with this much of the region, and may move by the slack and a tenth of the region's length.
 	endLength, slack = 400, 60
-	// The share of those characters that may differ. Unrelated English differs in about 70%.
-	mostEdits = 0.35
+	// The share of those characters that may differ, and one or two more. At a third, one provision passes for another.
+	mostEdits = 0.2
 )
 
 // match is a range of the folded page, and the edits between it and the region.
@@ -26,6 +26,17 @@ func exactMatches(page, region []rune) (matches []match) {
 			i += len(region) - 1
 		}
 	}
+	return matches
+}
+
+// closeMatches lists the inexact ones, from the closest.
+func closeMatches(page, region []rune) (matches []match) {
+	for _, start := range likelyStarts(page, region) {
+		if m, ok := refine(page, region, start); ok && !slices.Contains(matches, m) {
+			matches = append(matches, m)
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return a.distance - b.distance })
 	return matches
 }
 
@@ -80,7 +91,7 @@ func refine(page, region []rune, start int) (match, bool) {
 		tail := around(region[len(region)-endLength:], start+len(region)-endLength)
 		m, compared = match{m.start, tail.end, m.distance + tail.distance}, 3*endLength
 	}
-	return m, m.start < m.end && float64(m.distance) <= mostEdits*float64(compared)
+	return m, m.start < m.end && float64(m.distance) <= mostEdits*float64(compared)+1.5
 }
 
 // closest finds the part of text with the least edit distance to pattern. Of equals it takes the longest, since an

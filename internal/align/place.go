@@ -1,6 +1,7 @@
 package align
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,27 +39,52 @@ func fold(text []rune) (f folded) {
 	return f
 }
 
+// Wanted is a region's text, and where it was said to start, if it was.
+type Wanted struct {
+	Text string
+	Near *int
+}
+
 // Place finds each text in the page, outside the spans that are taken. No two of its spans overlap.
-func Place(page string, texts []string, taken []Span) []Span {
+func Place(page string, wanted []Wanted, taken []Span) []Span {
 	p := placer{text: []rune(page), taken: slices.Clone(taken)}
 	p.page = fold(p.text)
-	order, spans := make([]int, len(texts)), make([]Span, len(texts))
-	for i := range order {
-		order[i] = i
+	type search struct {
+		index   int
+		region  []rune
+		matches []match
+		doubt   float64
 	}
-	// The long ones go first, since a short one may also occur inside them.
-	slices.SortStableFunc(order, func(a, b int) int { return len(texts[b]) - len(texts[a]) })
-	for _, i := range order {
-		if spans[i] = p.place(fold([]rune(texts[i])).runes); spans[i].End > 0 {
-			p.taken = append(p.taken, spans[i])
+	var searches []search
+	for i, w := range wanted {
+		s := search{index: i, region: fold([]rune(w.Text)).runes}
+		if s.matches = exactMatches(p.page.runes, s.region); s.matches == nil {
+			s.matches = closeMatches(p.page.runes, s.region)
 		}
+		if len(s.matches) > 1 && s.matches[0].distance == s.matches[1].distance {
+			s.doubt = 1 // it could go in two places, so it waits for its neighbours
+		} else if len(s.matches) > 0 { // the closest go first, and of those the longest
+			s.doubt = (float64(s.matches[0].distance) + 0.1) / float64(len(s.region))
+		}
+		searches = append(searches, s)
 	}
-	// Texts that are alike could go in either place, and are taken to be listed in the page's order.
-	for i := range spans {
-		for j := i + 1; j < len(spans); j++ {
-			if a, b := spans[i], spans[j]; b.End > 0 && b.Start < a.Start && p.alike(a, b) {
-				spans[i], spans[j] = b, a
+	slices.SortStableFunc(searches, func(a, b search) int { return cmp.Compare(a.doubt, b.doubt) })
+	spans := make([]Span, len(wanted))
+	for _, s := range searches {
+		away := func(start int) int { // regions are taken to be listed in the page's order
+			if near := wanted[s.index].Near; near != nil {
+				return max(start-*near, *near-start)
+			} else if s.index > 0 && start < spans[s.index-1].End {
+				return start + len(p.text)
 			}
+			return start
+		}
+		span := p.choose(s.matches, away)
+		if span.End == 0 && len(s.matches) > 0 && s.matches[0].distance == 0 {
+			span = p.choose(closeMatches(p.page.runes, s.region), away)
+		}
+		if spans[s.index] = span; span.End > 0 {
+			p.taken = append(p.taken, span)
 		}
 	}
 	return spans
@@ -70,32 +96,15 @@ type placer struct {
 	taken []Span
 }
 
-func (p placer) alike(a, b Span) bool {
-	return slices.Equal(fold(p.text[a.Start:a.End]).runes, fold(p.text[b.Start:b.End]).runes)
-}
-
-func (p placer) place(region []rune) Span {
-	if best := p.choose(exactMatches(p.page.runes, region)); best.End > 0 {
-		return best
-	}
-	var matches []match
-	for _, start := range likelyStarts(p.page.runes, region) {
-		if m, ok := refine(p.page.runes, region, start); ok {
-			matches = append(matches, m)
-		}
-	}
-	return p.choose(matches)
-}
-
-// choose takes the closest match that is free. Of equals, it prefers one that is whole lines.
-func (p placer) choose(matches []match) (best Span) {
+// choose takes the closest match that is free. Of equals, it prefers one that is whole lines, and then the least away.
+func (p placer) choose(matches []match, away func(start int) int) (best Span) {
 	var least float64
 	for _, m := range matches {
-		span := p.free(p.widen(Span{p.page.origin[m.start], p.page.origin[m.end-1] + 1}))
+		span := p.free(p.widen(Span{p.page.origin[m.start], p.page.origin[m.end-1] + 1}, m.distance == 0))
 		if span.End == 0 {
 			continue
 		}
-		cost := float64(m.distance)
+		cost := float64(m.distance) + 0.1*float64(away(span.Start))/float64(len(p.text))
 		for _, rest := range []string{p.before(span.Start), p.after(span.End)} {
 			if strings.TrimSpace(rest) != "" {
 				cost += 0.4
@@ -134,9 +143,9 @@ func (p placer) snap(i, outward int) int {
 	return i
 }
 
-// widen makes a span whole words, and takes in a number that opens its line.
-func (p placer) widen(s Span) Span {
-	if words := p.trim(Span{p.snap(s.Start, -1), p.snap(s.End, 1)}); words.Start < words.End {
+// widen makes an inexact span whole words, and takes in a number that opens its line.
+func (p placer) widen(s Span, exact bool) Span {
+	if words := p.trim(Span{p.snap(s.Start, -1), p.snap(s.End, 1)}); !exact && words.Start < words.End {
 		s = words
 	}
 	if rest := strings.TrimLeftFunc(p.before(s.Start), unicode.IsSpace); marker.Is(strings.TrimSpace(rest)) {

@@ -48,6 +48,14 @@ func Load(path string, stdin io.Reader, split, theme string) (*Gold, error) {
 	return g, err
 }
 
+// Unplaced counts the regions that align could not place, and that are therefore not scored.
+func (g *Gold) Unplaced() (regions int) {
+	for _, page := range g.pages {
+		regions += page.Unplaced
+	}
+	return regions
+}
+
 // Predict runs the pages through the pipeline.
 func (g *Gold) Predict(ctx context.Context, p pipeline.Pipeline, log *slog.Logger) error {
 	done, reported := 0, time.Now()
@@ -104,6 +112,8 @@ func (g *Gold) ReadSnippets(path string, stdin io.Reader, minConfidence float64)
 		switch start, end, confidence := *s.Start, *s.End, *cmp.Or(s.Confidence, new(0.0)); {
 		case start < 0 || start >= end || end > len(texts[page]):
 			return fmt.Errorf("the span %d-%d is outside the text", start, end)
+		case confidence < 0 || confidence > 1:
+			return fmt.Errorf("confidence is %g, and not from 0 to 1", confidence)
 		case s.Text != nil && *s.Text != string(texts[page][start:end]):
 			return fmt.Errorf("the snippet's text is not the page's text at %d-%d", start, end)
 		case slices.ContainsFunc(page.Snippets, func(o Snippet) bool { return o.Start < end && start < o.End }):

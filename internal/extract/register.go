@@ -58,6 +58,7 @@ var opensFormula = regexp.MustCompile(`(^|;)( ?"*[=+\-@＝＋－＠])`)
 
 // cell puts a text on one line, with an apostrophe wherever a spreadsheet could take it for a formula.
 func cell(text string) string {
+	text = strings.ReplaceAll(text, "\n- ", "\n• ") // after a semicolon, a list's dash would need one
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	return opensFormula.ReplaceAllString(text, "$1'$2")
 }

@@ -64,11 +64,12 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 func (p *poller) list(file source.File, got *fetch.Response, key string, r *resource) (listing, error) {
 	text, _, err := file.Text(r.Format)
 	l := lister{&p.Feed, p.resources, p.Log}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if r.Format == source.HTML && key == rootKey {
+	case r.Format == source.HTML && key == rootKey:
 		return l.links(text, got.URL, r.entry, math.MaxInt)
-	} else if r.Format == source.HTML {
+	case r.Format == source.HTML:
 		return l.links(text, got.URL, r.entry, mostLinks)
 	}
 	return l.items(text, got.URL)
@@ -150,7 +151,8 @@ func (p *poller) identify(r *resource, owner string) (changes []change, isCopy b
 	for key, other := range p.resources {
 		if other.ID != r.ID || other.URL == r.URL || other.Moved {
 			continue
-		} else if p.left(other).IsZero() {
+		}
+		if p.left(other).IsZero() {
 			held = held || !other.Copy
 		} else if isCopy { // what the old URL shows from now on is no version of the document
 			other.Moved = true

@@ -81,11 +81,12 @@ func readForm(r *http.Request, fields url.Values) (file source.File, err error) 
 	}
 	for room := int(formBytes); ; {
 		part, err := form.NextPart()
-		if err == io.EOF && file.Data != nil { //nolint:errorlint // a wrapped EOF is a form that was cut short
+		switch ended := err == io.EOF; { //nolint:errorlint // a wrapped EOF is a form that was cut short
+		case ended && file.Data != nil:
 			return file, nil
-		} else if err == io.EOF { //nolint:errorlint // as above
+		case ended:
 			return file, errors.New("the form has no part named file")
-		} else if err != nil {
+		case err != nil:
 			return file, err
 		}
 		data, err := io.ReadAll(part)

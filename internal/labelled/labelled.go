@@ -28,6 +28,7 @@ type Page struct {
 	*schemas.Page
 	Theme, Split string
 	Regions      []Region
+	Unplaced     int // regions that align could not place
 }
 
 // Key names a page.
@@ -44,19 +45,20 @@ func (k Key) String() string { return fmt.Sprintf("%s page %d", k.DocumentID, k.
 // Parse reads a line, and checks that its regions lie in its text.
 func Parse(line []byte) (Page, error) {
 	page := Page{Page: new(schemas.Page)}
-	if err := page.Page.UnmarshalJSON(line); err != nil {
+	if err := page.UnmarshalJSON(line); err != nil {
 		return page, err
 	}
 	var labels struct {
 		Theme, Split string
 		Regions      []Region
+		Unplaced     []any
 	}
 	if err := Unmarshal(line, &labels); err != nil {
 		return page, err
 	} else if labels.Regions == nil {
 		return page, errors.New("regions is missing; a page with none has an empty list")
 	}
-	page.Theme, page.Split, page.Regions = labels.Theme, labels.Split, labels.Regions
+	page.Theme, page.Split, page.Regions, page.Unplaced = labels.Theme, labels.Split, labels.Regions, len(labels.Unplaced)
 	length := utf8.RuneCountInString(page.Text)
 	for i, r := range page.Regions {
 		if r.Start == 0 && r.End == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 )
 
 // Mark is a region or a role that has its text, its offsets or both.
@@ -16,7 +17,24 @@ type Mark struct {
 	Role      string `json:"role,omitempty"`
 	Continued bool   `json:"continued,omitempty"`
 	Continues bool   `json:"continues,omitempty"`
-	ID        any    `json:"id,omitempty"`
+
+	others map[string]json.RawMessage // the user's own fields
+}
+
+type plainMark Mark
+
+// UnmarshalJSON keeps the fields that it doesn't know.
+func (m *Mark) UnmarshalJSON(data []byte) error {
+	return cmp.Or(json.Unmarshal(data, (*plainMark)(m)), json.Unmarshal(data, &m.others))
+}
+
+// MarshalJSON writes them out again.
+func (m Mark) MarshalJSON() ([]byte, error) {
+	data, err := json.Marshal(plainMark(m))
+	if fields := maps.Clone(m.others); err == nil && json.Unmarshal(data, &fields) == nil {
+		return json.Marshal(fields)
+	}
+	return data, err
 }
 
 // Record is a page whose marks have yet to be placed.
@@ -41,14 +59,14 @@ func ParseRecord(line []byte) (Record, error) {
 // ParseFields reads as much of a record as an object has.
 func ParseFields(object []byte) (Record, error) {
 	var known struct {
-		DocumentID     string `json:"document_id"`
-		PageNumber     int    `json:"page_number"`
-		Text           *string
-		Regions, Roles []Mark
+		DocumentID               string `json:"document_id"`
+		PageNumber               int    `json:"page_number"`
+		Text                     *string
+		Regions, Roles, Unplaced []Mark
 	}
 	var fields map[string]json.RawMessage
 	err := cmp.Or(Unmarshal(object, &known), Unmarshal(object, &fields))
-	r := Record{Key{known.DocumentID, known.PageNumber}, known.Text, known.Regions, known.Roles, map[string]any{}}
+	r := Record{Key{known.DocumentID, known.PageNumber}, known.Text, append(known.Regions, known.Unplaced...), known.Roles, map[string]any{}}
 	for name, value := range fields {
 		r.Fields[name] = value
 	}

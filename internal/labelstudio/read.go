@@ -41,7 +41,7 @@ func Read(name string, in io.Reader, log *slog.Logger, use func(place string, re
 		err = labelled.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &tasks)
 	}
 	if err == nil && !slices.ContainsFunc(tasks, func(t task) bool { return t.Data != nil }) {
-		err = errors.New("has no task with data: in Label Studio, export as JSON and not as JSON-MIN")
+		err = errors.New("has no task with data: in Label Studio, export as JSON and not as JSON-MIN; pages go one to a line, and not in an array")
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -88,6 +88,9 @@ func (t task) record(a annotation) (labelled.Record, error) {
 	r.DocumentID, r.PageNumber, r.Regions = cmp.Or(r.DocumentID, fmt.Sprint("task-", t.ID)), cmp.Or(r.PageNumber, 1), nil
 	indexes := map[string]int{}
 	for _, one := range a.Result {
+		if one.Value.Start == nil && one.Value.X == nil { // a relation, or a remark on the whole page
+			continue
+		}
 		key := one.ID
 		if v := one.Value; key == "" && v.Start != nil && v.End != nil {
 			key = fmt.Sprint(*v.Start, "-", *v.End)
@@ -97,8 +100,6 @@ func (t task) record(a annotation) (labelled.Record, error) {
 		}
 		one.applyTo(&r.Regions[indexes[key]])
 	}
-	// What has neither is a relation, or a remark on the whole page.
-	r.Regions = slices.DeleteFunc(r.Regions, func(m labelled.Mark) bool { return m.Start == nil && m.Text == "" && m.Kind+m.Label == "" })
 	return r, err
 }
 
@@ -114,11 +115,9 @@ func (r result) applyTo(mark *labelled.Mark) {
 			mark.Text = strings.TrimSpace(fmt.Sprintln(text...))
 		}
 	}
-	if mark.Start != nil || r.FromName == labelName || r.FromName == kindName {
-		names = append(names, v.Choices...)
-		for _, path := range v.Taxonomy {
-			names = append(names, strings.Join(path, "-"))
-		}
+	names = append(names, v.Choices...)
+	for _, path := range v.Taxonomy {
+		names = append(names, strings.Join(path, "-"))
 	}
 	for _, name := range names {
 		switch {

@@ -30,7 +30,8 @@ type result struct {
 type value struct {
 	Start           *int       `json:"start"`
 	End             *int       `json:"end"`
-	Text            any        `json:"text"` // a string, or for a transcription a list of them
+	X               *float64   `json:"x,omitempty"` // of a rectangle
+	Text            any        `json:"text"`        // a string, or for a transcription a list of them
 	Labels          []string   `json:"labels,omitempty"`
 	RectangleLabels []string   `json:"rectanglelabels,omitempty"`
 	Choices         []string   `json:"choices,omitempty"`
@@ -61,13 +62,9 @@ func Task(page *schemas.PageResult) any {
 		}
 		least = min(least, s.Confidence)
 	}
-	roles := []map[string]any{}
-	for _, r := range page.Roles {
-		roles = append(roles, map[string]any{"start": r.Start, "end": r.End, "role": r.Role})
-	}
 	return map[string]any{
 		"data": map[string]any{
-			textName: page.Text, "document_id": page.DocumentID, "page_number": page.PageNumber, "title": page.Title, "publisher": page.Publisher, "roles": roles,
+			textName: page.Text, "document_id": page.DocumentID, "page_number": page.PageNumber, "title": page.Title, "publisher": page.Publisher,
 		},
 		// Sorted by this score, the pages that most need a look come first.
 		"predictions": []any{map[string]any{"model_version": page.Model, "score": least, "result": results}},

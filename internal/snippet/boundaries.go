@@ -29,7 +29,7 @@ func (b boundaries) runs() []run {
 	var runs []run
 	for _, r := range found {
 		last := len(runs) - 1
-		if last >= 0 && r.first-runs[last].end <= b.rules.IgnoreOThreshold && !(closed && r.first == runs[last].end) && !b.cut(runs[last], r) {
+		if last >= 0 && r.first-runs[last].end <= b.rules.IgnoreOThreshold && (!closed || r.first > runs[last].end) && !b.cut(runs[last], r) {
 			runs[last].end = r.end
 		} else {
 			runs = append(runs, r)

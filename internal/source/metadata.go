@@ -63,7 +63,8 @@ func SetField(metadata *schemas.Metadata, name, value string) error {
 		record, _ := json.Marshal(map[string]any{"document_id": "-", "page_number": 1, "text": "", "published_at": value})
 		if page.UnmarshalJSON(record) != nil {
 			return fmt.Errorf("%q is not a date such as 2026-03-01, or an RFC 3339 time", value)
-		} else if name == "published_at" {
+		}
+		if name == "published_at" {
 			metadata.PublishedAt = page.PublishedAt
 		} else {
 			metadata.EffectiveFrom = page.PublishedAt

@@ -62,9 +62,11 @@ def work_folder(args: argparse.Namespace) -> Path:
     return folder
 
 
-def read_data(args: argparse.Namespace, labels: list[Label]) -> tuple[list[Page], list[Page]]:
-    train = read_pages(aligned(args) if args.align else args.train, labels, args.theme)
-    return (train, read_pages(args.dev, labels, args.theme)) if args.dev else hold_out(train)
+def read_data(args: argparse.Namespace, labels: list[Label], stale: list[Label]) -> tuple[list[Page], list[Page]]:
+    train = read_pages(aligned(args) if args.align else args.train, labels, args.theme, stale)
+    if unlabelled := sum(not region.label for page in train for region in page.regions):
+        print(f"{unlabelled} regions have no label of the ontology, so they teach none", file=sys.stderr)
+    return (train, read_pages(args.dev, labels, args.theme, stale)) if args.dev else hold_out(train)
 
 
 def make_trainer(args: argparse.Namespace, start: Start, train: list[Page], dev: list[Page]) -> Trainer:
@@ -79,7 +81,7 @@ def make_trainer(args: argparse.Namespace, start: Start, train: list[Page], dev:
 def run(args: argparse.Namespace) -> dict[str, object]:
     stored = stored_bundle(args.base)
     labels = stored.spec.labels if stored and not args.ontology else read_ontology(args.ontology)
-    train, dev = read_data(args, labels)
+    train, dev = read_data(args, labels, stored.spec.labels if stored else [])
     scored = {"dev": dev} | {str(path): read_pages(path, labels) for path in args.report}
     torch.manual_seed(args.seed)
     start = starting_point(stored or args.base, train, labels, args.window, args.overlap)

@@ -3,7 +3,8 @@
 import gzip
 import json
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,6 +59,9 @@ def read_ontology(path: Path | None = None) -> list[Label]:
         ]
         if bad := [name for label in labels for name in label if not name or "-" in name]:
             raise ValueError(f"the name {bad[0]!r} is empty or has a hyphen, which is what joins a label's levels")
+        for name, topic in ontology["topics"].items():
+            if isinstance(topic["subtopics"], str) or topic["theme"] not in ["common", *ontology.get("themes", [])]:
+                raise ValueError(f"{name} needs a list of subtopics, and a theme that is common or in themes")
         if not labels:
             raise ValueError("it has no subtopics")
     except KeyError as error:
@@ -67,9 +71,12 @@ def read_ontology(path: Path | None = None) -> list[Label]:
     return labels
 
 
-def read_pages(path: Path, labels: list[Label], theme: str | None = None) -> list[Page]:
-    """Read a .jsonl or .jsonl.gz file of labelled pages, or those of one theme."""
-    known = {"", *("-".join(label) for label in labels)}
+def read_pages(path: Path, labels: list[Label], theme: str | None = None, stale: Iterable[Label] = ()) -> list[Page]:
+    """Read a .jsonl or .jsonl.gz file of labelled pages, or those of one theme.
+
+    stale are the base bundle's labels. One that the ontology lacks is a prediction left in place, and counts as none.
+    """
+    known = {"": ""} | {"-".join(label): "" for label in stale} | {"-".join(label): "-".join(label) for label in labels}
     pages = []
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
@@ -103,7 +110,7 @@ def hold_out(pages: list[Page]) -> tuple[list[Page], list[Page]]:
     return [page for i, page in enumerate(ranked) if i % 5 != 2], ranked[2::5]
 
 
-def _page(record: dict[str, Any], known: set[str]) -> Page:
+def _page(record: dict[str, Any], known: dict[str, str]) -> Page:
     regions = [
         Region(
             r["start"],
@@ -119,13 +126,15 @@ def _page(record: dict[str, Any], known: set[str]) -> Page:
         if not 0 <= region.start < region.end <= len(record["text"]):
             raise ValueError(f"the region {region.start}-{region.end} is outside the text")
         if region.label not in known:
-            raise ValueError(f"the label {region.label!r} is not in the ontology (--ontology)")
+            page = f"{record['document_id']} page {record['page_number']}"
+            raise ValueError(f"the label {region.label!r} on {page} is not in the ontology (--ontology)")
+    regions = [replace(region, label=known[region.label]) for region in regions]
     roles = [Role(r["start"], r["end"], r["role"]) for r in record.get("roles") or []]
     return Page(
         record["document_id"],
         record["page_number"],
         record["text"],
         regions,
-        roles if "roles" in record else None,
+        None if record.get("roles") is None else roles,
         record.get("title") or "",
     )

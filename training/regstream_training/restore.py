@@ -89,7 +89,7 @@ class Stored:
         }
         for i in range(config.num_hidden_layers):
             state |= {f"encoder.layer.{i}.{key}": value for key, value in self._layer(f"layer{i}").items()}
-        encoder = BertModel(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
+        encoder = BertModel(config, add_pooling_layer=False)
         encoder.load_state_dict(state)
         return encoder
 

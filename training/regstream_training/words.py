@@ -78,7 +78,9 @@ class Words:
         """The keys, the rarities, each row's scale and the rows in int8, all little-endian."""
         scales = np.maximum(np.abs(self.weights).max(axis=1, keepdims=True), 1e-8) / 127
         parts = self.keys, self.rarities, scales, np.rint(self.weights / scales)
-        return b"".join(p.astype(kind).tobytes() for p, kind in zip(parts, ("<u8", "<f4", "<f4", "i1"), strict=True))
+        return b"".join(
+            np.asarray(p, kind).tobytes() for p, kind in zip(parts, ("<u8", "<f4", "<f4", "i1"), strict=True)
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes, width: int) -> "Words":

@@ -37,10 +37,10 @@ def correct(task):
 def test_corrected_tasks_give_a_bundle_with_the_users_own_ontology(tmp_path):
     export, ontology, out, gold = (tmp_path / name for name in ("export.json", "ontology.json", "ours", "gold.jsonl"))
     tasks = json.loads(regstream("extract", "--format=label-studio", PAGES_FILE))
-    export.write_text(json.dumps([correct(task) for task in tasks[1:]]))
+    export.write_text(json.dumps([*map(correct, tasks[1:]), tasks[1] | {"annotations": []}]))
     ontology.write_text(json.dumps(ONTOLOGY))
     arguments = [f"--base={DEFAULT}", f"--train={export}", f"--align={ROOT}/bin/regstream", f"--out={out}"]
-    with pytest.raises(SystemExit, match=r"'ours-desk-\w+' is not in the ontology"):
+    with pytest.raises(SystemExit, match=r"'ours-desk-\w+' on .* is not in the ontology"):
         main(arguments)
     main([*arguments, f"--ontology={ontology}", "--batch-tokens=256"])
 

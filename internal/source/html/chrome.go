@@ -85,7 +85,7 @@ func (c chrome) drops(n *html.Node, inArticle bool) bool {
 	}
 	names, links := attr(n, "class")+" "+attr(n, "id"), 2*own.linked > own.text
 	switch hidden, isHidden := lookUp(n, "hidden"); {
-	case siteRoles[role], bannerName.MatchString(names) && !(inArticle && n.Data == "section"), links && blockTags[n.Data] && menuName.MatchString(names):
+	case siteRoles[role], bannerName.MatchString(names) && (!inArticle || n.Data != "section"), links && blockTags[n.Data] && menuName.MatchString(names):
 		return true
 	case edgeTags[n.Data]:
 		return links || (!inArticle && !contentName.MatchString(attr(n.Parent, "class")+" "+attr(n.Parent, "id")) && !strings.HasPrefix(role, "doc-") && role != "note" && !isTitle(n, own, c))

@@ -119,7 +119,7 @@ func (p *page) looksScanned(words []layout.Word) (bool, error) {
 		return false, err
 	}
 	// Rules and frames are not print, so a row counts only if ink starts in it several times.
-	var ink, print int
+	var ink, printed int
 	for y := range picture.Height {
 		dark, starts, row := 0, 0, picture.Grey[y*picture.Width:][:picture.Width]
 		for x, grey := range row {
@@ -130,14 +130,14 @@ func (p *page) looksScanned(words []layout.Word) (bool, error) {
 			}
 		}
 		if ink += dark; starts > 4 {
-			print += dark
+			printed += dark
 		}
 	}
 	dots := float64(len(picture.Grey))
 	if len(words) == 0 {
-		return float64(print) > leastInk*dots || float64(ink) > 0.05*dots, nil
+		return float64(printed) > leastInk*dots || float64(ink) > 0.05*dots, nil
 	}
-	return float64(print) > 25*leastInk*dots && float64(ink) < mostInk*dots, nil
+	return float64(printed) > 25*leastInk*dots && float64(ink) < mostInk*dots, nil
 }
 
 func (p *page) hasLargePicture() bool {

@@ -92,13 +92,14 @@ func Parse(text string) (*Node, error) {
 	open := []*Node{{}}
 	for nodes := 0; ; nodes++ {
 		token, err := decoder.Token()
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok && syntax.Msg == "unexpected EOF" {
+		switch syntax, ok := errors.AsType[*xml.SyntaxError](err); {
+		case ok && syntax.Msg == "unexpected EOF":
 			return nil, fmt.Errorf("is truncated XML: it stops on line %d, inside <%s>", syntax.Line, open[len(open)-1].Name)
-		} else if errors.Is(err, io.EOF) && len(open[0].Children) > 0 {
+		case errors.Is(err, io.EOF) && len(open[0].Children) > 0:
 			return open[0].Children[0], nil
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil, errors.New("is XML with no element")
-		} else if err != nil {
+		case err != nil:
 			return nil, fmt.Errorf("is not well-formed: %w", err)
 		}
 		switch parent := open[len(open)-1]; token := token.(type) {
