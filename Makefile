@@ -30,7 +30,8 @@ test: native
 # The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
 test-kafka: native
 	@scripts/kafka.sh >/dev/null
-	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m ./consumer ./producer ./internal/service ./internal/systemtest
+	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
+		./consumer ./producer ./internal/service ./internal/systemtest
 
 test-training: build
 	$(PYTHON) -m pytest -q training

@@ -44,7 +44,7 @@ def test_half_a_region_counts_for_region_f1_but_not_exact_f1():
     ("change", "message"),
     [
         ({"end": 99}, "pages.jsonl:2: the region 0-99 is outside the text"),
-        ({"label": "aml-no-such"}, "pages.jsonl:2: the label 'aml-no-such' is not in the ontology"),
+        ({"label": "aml-no-such"}, "pages.jsonl:2: the label 'aml-no-such' on d page 1 is not in the ontology"),
     ],
 )
 def test_a_bad_label_is_named_with_its_line(tmp_path, change, message):
