@@ -74,7 +74,7 @@ train:
 fine-tune: build
 	@test -n "$(LABELS)" -a -n "$(OUT)" || { echo "usage: make fine-tune LABELS=export.json OUT=my-bundle [ONTOLOGY=ontology.json]" >&2; exit 2; }
 	$(PYTHON) -m regstream_training --base models/regions --train "$(LABELS)" --align bin/regstream --out "$(OUT)" \
-		--batch-tokens 1024 $(if $(ONTOLOGY),--ontology "$(ONTOLOGY)") $(ARGS)
+		--batch-tokens 1024 --learning-rate 6e-5 $(if $(ONTOLOGY),--ontology "$(ONTOLOGY)") $(ARGS)
 
 bench: build
 	$(PYTHON) bench/compare.py $(or $(PAGES),$(DATA)/test.jsonl.gz)

@@ -40,6 +40,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         parser.error("--overlap must be less than --window without its two special tokens")
     if min(args.epochs, args.patience) < 1:
         parser.error("--epochs and --patience must be at least 1")
+    if args.learning_rate <= 0:
+        parser.error("--learning-rate must be positive")
     return args
 
 

@@ -40,9 +40,12 @@ class Trainer:
 
     checkpoint_steps = 200
     warm_up = 0.05
+    # Adam's first steps move every weight by the whole rate, which would undo a bundle that is being fine-tuned.
+    fewest_warm_up_steps = 20
     collage_share = 0.2
     # The layout table and the heads start from nothing, so they learn faster than the encoder.
     new_layer_boost = 8
+    least_head_rate = 1.2e-3  # A gentle fine-tuning must still learn a new class.
 
     def __init__(self, model: TokenModel, finder: evaluate.Finder, recipe: Recipe, work: Path, identity: str) -> None:
         """identity names the data and the base model, so that a checkpoint of another run is never resumed."""
@@ -50,10 +53,12 @@ class Trainer:
         self.identity = f"{identity} {recipe}"
         self.device = model.layout.device
         encoder = [p for p in model.encoder.parameters() if p.requires_grad]
+        head_boost = max(self.new_layer_boost, self.least_head_rate / recipe.learning_rate)
         groups = [
             {"params": [p for p in encoder if p.dim() > 1], "boost": 1, "weight_decay": 0.05},
             {"params": [p for p in encoder if p.dim() == 1], "boost": 1},
-            {"params": [model.layout, *model.heads.parameters()], "boost": self.new_layer_boost},
+            {"params": [model.layout], "boost": self.new_layer_boost},
+            {"params": list(model.heads.parameters()), "boost": head_boost},
         ]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=0, betas=(0.9, 0.98), fused=True)
         self.progress = Progress()
@@ -92,7 +97,8 @@ class Trainer:
             # Seeding each step makes dropout the same whether or not the run was stopped.
             torch.manual_seed(random.Random(f"{recipe.seed} {progress.epoch} {progress.step}").getrandbits(63))
             done = (progress.epoch + (progress.step + 0.5) / len(todo)) / recipe.epochs
-            loss = self._step(batches.collate(windows, spec), min(done / self.warm_up, (1 - done) / (1 - self.warm_up)))
+            warm_up = max(self.warm_up, self.fewest_warm_up_steps / (len(todo) * recipe.epochs))
+            loss = self._step(batches.collate(windows, spec), min(done / warm_up, (1 - done) / (1 - self.warm_up)))
             bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
             progress.step += 1
             if progress.step % self.checkpoint_steps == 0:

@@ -42,7 +42,7 @@ def test_corrected_tasks_give_a_bundle_with_the_users_own_ontology(tmp_path):
     arguments = [f"--base={DEFAULT}", f"--train={export}", f"--align={ROOT}/bin/regstream", f"--out={out}"]
     with pytest.raises(SystemExit, match=r"'ours-desk-\w+' on .* is not in the ontology"):
         main(arguments)
-    main([*arguments, f"--ontology={ontology}", "--batch-tokens=256"])
+    main([*arguments, f"--ontology={ontology}", "--batch-tokens=256", "--learning-rate=6e-5", "--epochs=14"])
 
     gold.write_bytes(regstream("align", export))
     figures = json.loads(regstream("eval", "--json", "--model", out, gold))
