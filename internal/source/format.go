@@ -78,12 +78,14 @@ func (f File) Format() (Format, error) {
 		start, _ = decoder.Bytes(start) // what is cut off at its end doesn't matter
 	}
 	start = bytes.TrimPrefix(start, []byte("\ufeff"))
-	if media, _, _ := strings.Cut(http.DetectContentType(f.Data), ";"); isBinary(start) && strings.Contains(media, "/") && media != "application/octet-stream" && media != "text/plain" {
-		return "", unsupported(media)
-	} else if isBinary(start) {
+	if !isBinary(start) {
+		return f.textFormat(start)
+	}
+	media, _, _ := strings.Cut(http.DetectContentType(f.Data), ";")
+	if media == "application/octet-stream" || media == "text/plain" {
 		return "", unsupported("binary, of an unknown kind")
 	}
-	return f.textFormat(start)
+	return "", unsupported(media)
 }
 
 func (f File) textFormat(start []byte) (Format, error) {

@@ -42,7 +42,7 @@ type Builder struct {
 	Cues Cues
 
 	blocks            []Block
-	open              Block
+	open              Cues // of the open block
 	text              strings.Builder
 	gap               string // the white space that is owed before more text
 	all, bold, italic int    // characters in the open block
@@ -63,7 +63,7 @@ func (b *Builder) Text(text string, emphasis Emphasis) {
 		case r == '\u00ad' || r == '\u200b' || r == '\ufeff': // hints for breaking lines
 			continue
 		case b.text.Len() == 0:
-			b.open.Cues = b.Cues
+			b.open = b.Cues
 		default:
 			b.text.WriteString(b.gap)
 		}
@@ -108,7 +108,7 @@ func (b *Builder) hold(label Block) {
 
 // End closes the open block.
 func (b *Builder) End() {
-	block := Block{Cues: b.open.Cues, Text: b.text.String(), Bold: 2*b.bold > b.all, Italic: 2*b.italic > b.all}
+	block := Block{Cues: b.open, Text: b.text.String(), Bold: 2*b.bold > b.all, Italic: 2*b.italic > b.all}
 	b.text.Reset()
 	b.all, b.bold, b.italic = 0, 0, 0
 	switch {
@@ -125,14 +125,11 @@ func (b *Builder) End() {
 
 // Flush closes the open block, and makes a block of a label that has found no text.
 func (b *Builder) Flush() {
-	label := b.label
-	if b.text.Len() > 0 {
-		b.End()
-		label = b.label
+	b.End()
+	if b.label.Text != "" {
+		b.blocks = append(b.blocks, b.label)
 	}
-	if b.label = (Block{}); label.Text != "" {
-		b.blocks = append(b.blocks, label)
-	}
+	b.label = Block{}
 }
 
 // Aside runs build, whose blocks go in front of a label that is waiting and don't take it.

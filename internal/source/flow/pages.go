@@ -24,7 +24,7 @@ func (d Document) Pages(limit int) []schemas.Page {
 	const between = "\n\n"
 	var blocks []Block
 	for _, block := range d.Blocks {
-		for _, piece := range Split(block.Text, max(min(limit, LongestPage)-len(between), 1)) {
+		for _, piece := range split(block.Text, max(min(limit, LongestPage)-len(between), 1)) {
 			block.Text = piece
 			blocks = append(blocks, block)
 		}
@@ -57,7 +57,7 @@ func CutText(text string, limit int) []string {
 			blank := text[:len(text)-len(strings.TrimLeftFunc(text[i:], unicode.IsSpace))]
 			end = strings.LastIndexAny(blank, "\r\n") + 1
 		}
-		for _, piece := range Split(text[:end], min(limit, LongestPage)) {
+		for _, piece := range split(text[:end], min(limit, LongestPage)) {
 			lines = append(lines, Block{Text: piece})
 		}
 		text = text[end:]
@@ -139,9 +139,9 @@ func fitness(before, after Block) int {
 	return insideSentence
 }
 
-// Split cuts a text into pieces of at most limit bytes, between paragraphs if it can, and else lines, sentences or
+// split cuts a text into pieces of at most limit bytes, between paragraphs if it can, and else lines, sentences or
 // words.
-func Split(text string, limit int) []string {
+func split(text string, limit int) []string {
 	var pieces []string
 	for len(text) > limit {
 		end := limit
