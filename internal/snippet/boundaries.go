@@ -22,9 +22,12 @@ func newBoundaries(page Page, rules Rules) boundaries {
 // runs finds the snippets. A short stretch outside is bridged unless the model marks a cut there, and a snippet that
 // stays too short is dropped.
 func (b boundaries) runs() []run {
-	found, closed := slices.DeleteFunc(slices.Clone(b.pieces), func(piece run) bool { return b.inside(piece) <= 0.5 }), false
-	if b.rules.CutAtLines && b.hasEnd {
-		found, closed = b.viterbi(), true
+	var found []run
+	closed := b.rules.CutAtLines && b.hasEnd // Viterbi has already decided each joint
+	if closed {
+		found = b.viterbi()
+	} else {
+		found = slices.DeleteFunc(slices.Clone(b.pieces), func(piece run) bool { return b.inside(piece) <= 0.5 })
 	}
 	var runs []run
 	for _, r := range found {
