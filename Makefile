@@ -5,11 +5,13 @@ export ORT_DISABLE_TELEMETRY := 1
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
 # The labelled pages, for train and bench: a folder with train, dev and test.jsonl.gz.
 DATA ?= ../shared/data/regions
+# The folder of all data sets, for the annotators.
+DATASETS ?= $(DATA)/..
 SEEDS ?= 1
 FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train fine-tune bench clean
+.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators clean
 
 build: native
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
@@ -70,6 +72,19 @@ train:
 	$(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz \
 		--work .build/training --out models/regions $(ARGS)
 
+TAGGER = $(PYTHON) -m regstream_training.taggers --data $(DATASETS) --work .build/training
+
+train-spans:
+	$(TAGGER) spans --out models/spans $(ARGS)
+
+# It also learns from the labelled pages as our own reader gives them, with their fonts. Both commands exit with 1 for
+# what they have to leave out: pages whose PDF is not there, and regions that can't be placed.
+train-headings: build
+	mkdir -p .build/training && cd $(DATASETS)/documents && $(CURDIR)/bin/regstream extract --files-tesseract off --emit pages *.pdf \
+		>$(CURDIR)/.build/training/read.jsonl || true
+	bin/regstream align --pages .build/training/read.jsonl $(DATA)/train.jsonl.gz >.build/training/own.jsonl 2>.build/training/align.log || true
+	$(TAGGER) headings --out models/headings --pages .build/training/own.jsonl $(ARGS)
+
 # One command from corrected labels to a bundle. LABELS is Label Studio's export, or JSON Lines.
 fine-tune: build
 	@test -n "$(LABELS)" -a -n "$(OUT)" || { echo "usage: make fine-tune LABELS=export.json OUT=my-bundle [ONTOLOGY=ontology.json]" >&2; exit 2; }
@@ -78,6 +93,9 @@ fine-tune: build
 
 bench: build
 	$(PYTHON) bench/compare.py $(or $(PAGES),$(DATA)/test.jsonl.gz)
+
+bench-annotators: build
+	env=$$(scripts/python.sh splitters) && $$env/bin/python bench/annotators.py $(DATASETS)
 
 clean:
 	rm -rf bin .build/lib

@@ -35,6 +35,9 @@ type Config struct {
 	MinConfidence    float64 `key:"min_confidence" help:"leave out snippets whose confidence is below this"`
 	ONNXRuntime      string  `key:"onnxruntime" help:"the path of libonnxruntime.so (default: beside the binary)"`
 
+	Annotate []string `key:"annotate" help:"the annotators to run: all, none, or some of sentences, references, headings, actor, time_limits"`
+	Taggers  Taggers  `key:"taggers"`
+
 	Files  Files  `key:"files"`
 	Fetch  Fetch  `key:"fetch"`
 	Ingest Ingest `key:"ingest"`
@@ -86,6 +89,12 @@ type Registry struct {
 type Batch struct {
 	Tokens int           `key:"tokens" help:"the tokens in a full batch, padding included (0: 512 on a CPU, 16384 on a GPU)"`
 	Wait   time.Duration `key:"wait" help:"how long a window waits for its batch to fill (0: no wait on a CPU, 5ms on a GPU)"`
+}
+
+// Taggers names the annotators' bundles.
+type Taggers struct {
+	Spans    string `key:"spans" help:"the bundle for sentences and references (default: the embedded one)"`
+	Headings string `key:"headings" help:"the bundle for headings (default: the embedded one)"`
 }
 
 // Files says how documents are read, and what one may cost.
@@ -152,6 +161,7 @@ func Default() Config {
 		Overlap:          -1,
 		IgnoreOThreshold: -1,
 		MinSnippetLength: -1,
+		Annotate:         []string{"all"},
 		Files:            Files{MaxBytes: 200 * MiB, MaxPages: 10000, PageTimeout: time.Minute, Tesseract: "tesseract"},
 		Fetch:            Fetch{UserAgent: "regstream", Interval: time.Second, Timeout: 5 * time.Minute},
 		Ingest:           Ingest{Listen: "127.0.0.1:8480", Requests: 4},

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -84,6 +85,10 @@ func (c *Config) Validate() error {
 		"overlap, ignore_o_threshold and min_snippet_length must be 0 or more, or -1 for the model's own")
 	require(c.MinConfidence >= 0 && c.MinConfidence <= 1, "min_confidence must be from 0 to 1")
 	require(c.Window == 0 || c.Overlap < c.Window, "overlap (%d) must be less than window (%d)", c.Overlap, c.Window)
+	for _, name := range c.Annotate {
+		alone := len(c.Annotate) == 1 && (annotator(name) == "all" || annotator(name) == "none")
+		require(alone || slices.Contains(annotators, annotator(name)), "annotate: %q is not one of %s; all and none stand alone", name, strings.Join(annotators, ", "))
+	}
 	return errors.Join(problems...)
 }
 

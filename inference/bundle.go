@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-
-	"regstream/models"
 )
 
 const (
@@ -43,6 +41,10 @@ type manifest struct {
 		File     string `json:"file"`
 		Features string `json:"features"`
 	} `json:"words"`
+	Rows struct {
+		Scheme string `json:"scheme"`
+		Slots  int    `json:"slots"`
+	} `json:"rows"`
 	Calibration Calibration       `json:"calibration"`
 	SHA256      map[string]string `json:"sha256"`
 }
@@ -53,6 +55,7 @@ type inputNames struct {
 	Mask   string `json:"mask"`
 	Layout string `json:"layout"`
 	Types  string `json:"types"`
+	Cues   string `json:"cues"`
 }
 
 type headSpec struct {
@@ -83,8 +86,8 @@ type bundle struct {
 }
 
 // openBundle reads the model in dir, or the embedded one if dir is "". ONNX Runtime must be loaded.
-func openBundle(dir string) (*bundle, error) {
-	b := &bundle{files: models.Regions(), dir: dir}
+func openBundle(dir string, embedded fs.FS) (*bundle, error) {
+	b := &bundle{files: embedded, dir: dir}
 	if dir != "" {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, errors.New("no such folder")
@@ -119,12 +122,8 @@ func (m *manifest) validate() error {
 		return fmt.Errorf("words.features is %q, and this release computes %q", m.Words.Features, wordsScheme)
 	case len(m.Calibration.Confidence) != 0 && len(m.Calibration.Confidence) != evidencePieces, m.Calibration.LabelTemperature < 0:
 		return fmt.Errorf("calibration needs %d weights for confidence, and a positive label_temperature", evidencePieces)
-	case m.CutAt != "lines" && m.CutAt != "words":
-		return fmt.Errorf("cut_at is %q, not lines or words", m.CutAt)
 	case m.Overlap < 0 || m.IgnoreOThreshold < 0 || m.MinSnippetLength < 0:
 		return errors.New("overlap, ignore_o_threshold and min_snippet_length must not be negative")
-	case !slices.Contains(m.classes("boundary"), "O") || !slices.Contains(m.classes("boundary"), "B"):
-		return errors.New("heads needs one named boundary, with the classes O and B")
 	}
 	for _, head := range m.Heads {
 		if len(head.Classes) == 0 {
@@ -136,6 +135,18 @@ func (m *manifest) validate() error {
 			!slices.Contains(m.classes("subtopic"), l.Topic+"-"+l.Subtopic) {
 			return fmt.Errorf("the heads cannot predict the label %s-%s-%s", l.Theme, l.Topic, l.Subtopic)
 		}
+	}
+	return nil
+}
+
+// findsRegions checks what only a region model needs.
+func (m *manifest) findsRegions() error {
+	switch {
+	case m.classes(tagsHead) != nil && len(m.Heads) == 1:
+	case !slices.Contains(m.classes("boundary"), "O") || !slices.Contains(m.classes("boundary"), "B"):
+		return errors.New(manifestFile + ": heads needs one named boundary, with the classes O and B")
+	case m.CutAt != "lines" && m.CutAt != "words":
+		return fmt.Errorf("%s: cut_at is %q, not lines or words", manifestFile, m.CutAt)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"regstream/config"
+	"regstream/models"
 )
 
 // Info is what a model's bundle, its device and the settings together decide.
@@ -23,6 +24,7 @@ type Info struct {
 	Labels      []Label           // none if the model has no ontology
 	Words       *Words            // nil if it has no word model
 	Calibration Calibration
+	Taggers     Taggers // those that the annotate setting needs
 
 	CutAtLines       bool // the model was trained on regions of whole lines
 	IgnoreOThreshold int
@@ -57,14 +59,15 @@ func Open(cfg config.Config, log *slog.Logger) (*Model, error) {
 	if err := m.open(cfg, log); err != nil {
 		return nil, errors.Join(fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err), m.Close())
 	}
+	var err error
+	if m.info.Taggers, err = OpenTaggers(cfg); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
 	return m, nil
 }
 
-func (m *Model) open(cfg config.Config, log *slog.Logger) error {
-	b, err := openBundle(cfg.Model)
-	if err != nil {
-		return err
-	}
+// prepare loads the tokenizer, and sets the windows. A window of 0 and an overlap of -1 are the bundle's own.
+func (m *Model) prepare(b *bundle, window, overlap int) error {
 	definition, err := fs.ReadFile(b.files, tokenizerFile)
 	if err != nil {
 		return err
@@ -72,13 +75,25 @@ func (m *Model) open(cfg config.Config, log *slog.Logger) error {
 	if m.tokenizer, err = newTokenizer(definition); err != nil {
 		return fmt.Errorf("%s: %w", tokenizerFile, err)
 	}
-	window, specials := cmp.Or(cfg.Window, b.Window), m.tokenizer.specials()
+	window, specials := cmp.Or(window, b.Window), m.tokenizer.specials()
 	if window > b.Window || window <= specials {
 		return fmt.Errorf("window is %d, and this model takes from %d to %d tokens", window, specials+1, b.Window)
 	}
-	m.heads, m.window, m.overlap = b.Heads, window-specials, orOwn(cfg.Overlap, b.Overlap*window/b.Window)
+	m.heads, m.window, m.overlap = b.Heads, window-specials, orOwn(overlap, b.Overlap*window/b.Window)
 	if m.overlap >= m.window {
 		return fmt.Errorf("overlap (%d) must be less than the %d tokens of text in a window of %d", m.overlap, m.window, window)
+	}
+	return nil
+}
+
+func (m *Model) open(cfg config.Config, log *slog.Logger) error {
+	b, err := openBundle(cfg.Model, models.Regions())
+	if err != nil {
+		return err
+	} else if err := b.findsRegions(); err != nil {
+		return err
+	} else if err := m.prepare(b, cfg.Window, cfg.Overlap); err != nil {
+		return err
 	}
 	if err := m.chooseDevice(b, cfg.Device, log); err != nil {
 		return err
@@ -180,9 +195,9 @@ func (m *Model) Close() error {
 		}
 	}
 	defer m.inUse.Unlock()
-	var err error
+	err := m.info.Taggers.Close()
 	if m.session != nil && !m.closed {
-		err = m.session.graph.Destroy()
+		err = errors.Join(err, m.session.graph.Destroy())
 	}
 	if m.tokenizer != nil && !m.closed {
 		err = errors.Join(err, m.tokenizer.inner.Close())

@@ -16,6 +16,7 @@ import (
 
 	"regstream/config"
 	"regstream/internal/fixture"
+	"regstream/models"
 )
 
 func open(t *testing.T, cfg config.Config) *Model {
@@ -71,7 +72,7 @@ func TestOnACPUTheBatchChangesNoBit(t *testing.T) {
 func TestTheFP16GraphInPaddedBatchesAgreesWithInt8(t *testing.T) {
 	m := open(t, config.Default())
 	int8s := predict(t, m, 1)
-	b, err := openBundle("")
+	b, err := openBundle("", models.Regions())
 	fixture.Must(t, err)
 	fixture.Must(t, m.session.graph.Destroy())
 	fixture.Must(t, m.start(b, b.Graphs.CUDA, false))

@@ -45,7 +45,7 @@ func newSession(b *bundle, graph string, cuda bool) (_ *session, err error) {
 	return s, nil
 }
 
-func (n inputNames) list() []string { return []string{n.IDs, n.Mask, n.Layout, n.Types} }
+func (n inputNames) list() []string { return []string{n.IDs, n.Mask, n.Layout, n.Types, n.Cues} }
 
 func useCUDA(options *ort.SessionOptions) error {
 	cuda, err := ort.NewCUDAProviderOptions()
@@ -82,7 +82,7 @@ func loadGraph(b *bundle, graph string, inputs []string, options *ort.SessionOpt
 }
 
 // run computes windows as one batch, padded to the longest, and stores their logits in their pages.
-func (s *session) run(ctx context.Context, windows []*Window) (err error) {
+func (s *session) run(ctx context.Context, windows []*Window) error {
 	length := 0
 	for _, w := range windows {
 		length = max(length, w.Len())
@@ -92,7 +92,16 @@ func (s *session) run(ctx context.Context, windows []*Window) (err error) {
 	for row, w := range windows {
 		w.fill(ids[row*length:], mask[row*length:], layout[row*length:])
 	}
+	return s.feed(ctx, [][]int64{ids, mask, layout, types, types}, len(windows), length, func(logits []float32) {
+		for row, w := range windows {
+			w.keep(logits[row*length*s.width:], s.width)
+		}
+	})
+}
 
+// feed runs the graph on data, which is in the order of [inputNames.list], and lends use the logits. Each sequence of
+// the batch must give so many rows of them.
+func (s *session) feed(ctx context.Context, data [][]int64, batch, rows int, use func(logits []float32)) (err error) {
 	var inputs []ort.Value
 	outputs := []ort.Value{nil}
 	defer func() {
@@ -103,11 +112,11 @@ func (s *session) run(ctx context.Context, windows []*Window) (err error) {
 		}
 	}()
 	names := s.inputs.list()
-	for i, data := range [][]int64{ids, mask, layout, types} {
+	for i, data := range data {
 		if names[i] == "" {
 			continue
 		}
-		tensor, err := ort.NewTensor(ort.NewShape(int64(len(windows)), int64(length)), data)
+		tensor, err := ort.NewTensor(ort.NewShape(int64(batch), int64(len(data)/batch)), data)
 		if err != nil {
 			return err
 		}
@@ -117,12 +126,10 @@ func (s *session) run(ctx context.Context, windows []*Window) (err error) {
 		return err
 	}
 	logits, ok := outputs[0].(*ort.Tensor[float32])
-	if want := ort.NewShape(int64(len(windows)), int64(length), int64(s.width)); !ok || !logits.GetShape().Equals(want) {
+	if want := ort.NewShape(int64(batch), int64(rows), int64(s.width)); !ok || !logits.GetShape().Equals(want) {
 		return fmt.Errorf("the graph gave logits of shape %v, but its labels call for float32 of shape %v", outputs[0].GetShape(), want)
 	}
-	for row, w := range windows {
-		w.keep(logits.GetData()[row*length*s.width:], s.width)
-	}
+	use(logits.GetData())
 	return nil
 }
 

@@ -47,6 +47,21 @@ func TestTokensAndWindowsAreThoseThatPythonTrainedOn(t *testing.T) {
 	}
 }
 
+func TestRowsHaveTheTokensThatPythonTrainedOn(t *testing.T) {
+	var golden []struct {
+		Texts         []string
+		Input, Layout []int64
+	}
+	fixture.Must(t, json.Unmarshal(fixture.Read(t, fixture.Path("testdata", "golden", "pieces.json")), &golden))
+	tokenizer := open(t, config.Default()).Info().Taggers.Headings.model.tokenizer
+	for _, want := range golden {
+		ids, layout, err := tokenizer.slots(want.Texts)
+		if err != nil || len(ids) == 0 || !slices.Equal(ids, want.Input) || !slices.Equal(layout, want.Layout) {
+			t.Errorf("%q: %v\ngot  %v %v\nwant %v %v", want.Texts, err, ids, layout, want.Input, want.Layout)
+		}
+	}
+}
+
 func TestEachTokenIsKeptOnceFromTheWindowWhereItHasMostContext(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	for range 1000 {

@@ -6,11 +6,19 @@ import (
 	"io/fs"
 )
 
-//go:embed regions/*.onnx regions/*.json regions/*.bin
+//go:embed regions/*.onnx regions/*.json regions/*.bin spans/*.onnx spans/*.json headings/*.onnx headings/*.json
 var files embed.FS
 
 // Regions returns the bundle that finds and labels regions.
-func Regions() fs.FS {
-	bundle, _ := fs.Sub(files, "regions") // fails only for a malformed name
+func Regions() fs.FS { return folder("regions") }
+
+// Spans returns the bundle that finds sentences and references.
+func Spans() fs.FS { return folder("spans") }
+
+// Headings returns the bundle that finds headings.
+func Headings() fs.FS { return folder("headings") }
+
+func folder(name string) fs.FS {
+	bundle, _ := fs.Sub(files, name) // fails only for a malformed name
 	return bundle
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"regstream/inference"
+	"regstream/internal/heading"
 	"regstream/internal/snippet"
 	"regstream/schemas"
 )
@@ -20,7 +21,7 @@ type finder struct {
 	words *inference.Words
 }
 
-func newFinder(info inference.Info, minConfidence float64) finder {
+func newFinder(info inference.Info, minConfidence float64, annotators string) finder {
 	rules := snippet.Rules{
 		CutAtLines: info.CutAtLines, IgnoreOThreshold: info.IgnoreOThreshold, MinSnippetLength: info.MinSnippetLength,
 		MinConfidence: minConfidence, Calibration: snippet.Calibration(info.Calibration),
@@ -28,11 +29,16 @@ func newFinder(info inference.Info, minConfidence float64) finder {
 	for _, label := range info.Labels {
 		rules.Labels = append(rules.Labels, snippet.Label(label))
 	}
-	digest := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %d %g", info.Digest, postProcessing, rules.IgnoreOThreshold, rules.MinSnippetLength, minConfidence))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %d %g %s", info.Digest, postProcessing, rules.IgnoreOThreshold, rules.MinSnippetLength, minConfidence, annotators))
 	return finder{fmt.Sprintf("%s@%x", info.Name, digest[:6]), rules, info.Words}
 }
 
-func (f finder) result(input Input, tokens *inference.Page, title []int64) (*schemas.PageResult, error) {
+type found struct {
+	result *schemas.PageResult
+	lines  []heading.Line
+}
+
+func (f finder) result(input Input, tokens *inference.Page, title []int64) (found, error) {
 	page := snippet.Page{Text: []rune(input.Page.Text), Tokens: snippet.Tokens(tokens.Tokens), Heads: map[string]snippet.Head{}}
 	for name, head := range tokens.Heads() {
 		page.Heads[name] = snippet.Head(head)
@@ -48,12 +54,16 @@ func (f finder) result(input Input, tokens *inference.Page, title []int64) (*sch
 
 	digest, err := input.Page.Digest()
 	if err != nil {
-		return nil, &schemas.RecordError{Reason: schemas.ReasonInvalidPage, Message: err.Error()}
+		return found{}, &schemas.RecordError{Reason: schemas.ReasonInvalidPage, Message: err.Error()}
 	}
 	for i := range result.Snippets {
 		s := &result.Snippets[i]
 		id := sha256.Sum256(fmt.Appendf(nil, "%x %d %d %s", digest, s.Start, s.End, f.model))
 		s.ID, s.Boxes = hex.EncodeToString(id[:16]), snippet.Boxes(input.Page.Blocks, s.Start, s.End)
 	}
-	return result, nil
+	var lines []heading.Line
+	for span, probability := range snippet.Lines(page, "heading") {
+		lines = append(lines, heading.Line{Span: span, Heading: probability})
+	}
+	return found{result, lines}, nil
 }

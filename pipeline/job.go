@@ -8,6 +8,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"regstream/inference"
+	"regstream/internal/heading"
 	"regstream/schemas"
 )
 
@@ -22,7 +23,8 @@ type job struct {
 	submitted context.Context
 
 	tokens *inference.Page
-	title  []int64 // its token ids
+	title  []int64        // its token ids
+	lines  []heading.Line // what the model says of each, for the annotators
 	// setback is a failure that may not be the page's fault, so the page gets a second try.
 	setback error
 }

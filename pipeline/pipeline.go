@@ -19,6 +19,7 @@ import (
 
 	"regstream/config"
 	"regstream/inference"
+	"regstream/internal/annotate"
 	"regstream/schemas"
 )
 
@@ -81,14 +82,15 @@ type Pipeline struct {
 
 // run is the state of one call of [Pipeline.Run].
 type run struct {
-	config  config.Config
-	model   Model
-	finder  finder
-	decoder *schemas.Decoder
-	log     *slog.Logger
-	tracer  trace.Tracer
-	metrics *metrics
-	workers int
+	config    config.Config
+	model     Model
+	finder    finder
+	annotator annotate.Annotator
+	decoder   *schemas.Decoder
+	log       *slog.Logger
+	tracer    trace.Tracer
+	metrics   *metrics
+	workers   int
 
 	failed context.Context // ends on an error that no page is to blame for
 	fail   context.CancelCauseFunc
@@ -112,8 +114,9 @@ func (p Pipeline) Run(ctx context.Context, source Source, sink Sink) error {
 	decoded := r.stage("decode", gate.admitted, r.decode)
 	tokenized := r.stage("tokenize", decoded, r.tokenize)
 	inferred := r.batchAndInfer(tokenized)
-	found := r.stage("post-process", inferred, r.postProcess)
-	settled := r.stage("retry", found, r.retryAlone)
+	processed := r.stage("post-process", inferred, r.postProcess)
+	annotated := r.stage("annotate", processed, r.annotate)
+	settled := r.stage("retry", annotated, r.retryAlone)
 	r.stages.Go(func() { r.emit(settled, sink) })
 
 	err = source(ctx, gate.submit)
@@ -126,19 +129,25 @@ func (p Pipeline) newRun() (*run, error) {
 	if err := p.Config.Validate(); err != nil {
 		return nil, err
 	}
+	tracer := cmp.Or(p.TracerProvider, otel.GetTracerProvider()).Tracer(scope)
+	annotator, err := annotate.New(p.Config, p.Model.Info().Taggers, tracer)
+	if err != nil {
+		return nil, err
+	}
 	metrics, err := newMetrics(cmp.Or(p.MeterProvider, otel.GetMeterProvider()).Meter(scope))
 	if err != nil {
 		return nil, err
 	}
 	r := &run{
-		config:  p.Config,
-		model:   p.Model,
-		finder:  newFinder(p.Model.Info(), p.Config.MinConfidence),
-		decoder: &schemas.Decoder{Lookup: p.Lookup},
-		log:     cmp.Or(p.Log, slog.Default()),
-		tracer:  cmp.Or(p.TracerProvider, otel.GetTracerProvider()).Tracer(scope),
-		metrics: metrics,
-		workers: cmp.Or(p.Config.Workers, runtime.GOMAXPROCS(0)),
+		config:    p.Config,
+		model:     p.Model,
+		finder:    newFinder(p.Model.Info(), p.Config.MinConfidence, annotator.Digest()),
+		annotator: annotator,
+		decoder:   &schemas.Decoder{Lookup: p.Lookup},
+		log:       cmp.Or(p.Log, slog.Default()),
+		tracer:    tracer,
+		metrics:   metrics,
+		workers:   cmp.Or(p.Config.Workers, runtime.GOMAXPROCS(0)),
 	}
 	r.failed, r.fail = context.WithCancelCause(context.Background())
 	return r, nil

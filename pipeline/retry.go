@@ -63,6 +63,7 @@ func (r *run) again(j *job) (longest int) {
 		return nil
 	})
 	r.postProcess(j)
+	r.annotate(j)
 	return longest
 }
 

@@ -57,15 +57,28 @@ func (r *run) tokenize(j *job) {
 }
 
 func (r *run) postProcess(j *job) {
-	r.step(j, "post-process", func(ctx context.Context) (err error) {
+	r.step(j, "post-process", func(ctx context.Context) error {
 		input, tokens, title := j.Input, j.tokens, j.title
-		j.Result, err = guard(ctx, r.config.Limits.StageTimeout, "post-process", func(context.Context) (*schemas.PageResult, error) {
+		f, err := guard(ctx, r.config.Limits.StageTimeout, "post-process", func(context.Context) (found, error) {
 			return r.finder.result(input, tokens, title)
 		})
-		if err == nil {
+		if j.Result, j.lines = f.result, f.lines; err == nil {
 			j.span.SetAttributes(attribute.Int("regstream.snippets", len(j.Result.Snippets)), attribute.String("regstream.model", j.Result.Model))
 		}
 		return err
 	})
 	j.tokens = nil
+}
+
+func (r *run) annotate(j *job) {
+	if !r.annotator.Any() {
+		return
+	}
+	r.step(j, "annotate", func(ctx context.Context) (err error) {
+		result, lines := *j.Result, j.lines
+		j.Result, err = guard(ctx, r.config.Limits.StageTimeout, "annotate", func(ctx context.Context) (*schemas.PageResult, error) {
+			return r.annotator.Page(ctx, result, lines)
+		})
+		return err
+	})
 }

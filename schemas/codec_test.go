@@ -32,9 +32,17 @@ func full() []schemas.Event {
 			Lines: []schemas.Line{{Start: 0, End: 6, BBox: []float64{1, 2.5, 3, 3}}},
 		}},
 	}
+	span := schemas.Span{Start: 2, End: 6}
 	finding := schemas.Finding{
 		ID: "id", Start: 2, End: 10, Confidence: 0.9, Kind: "obligation", Label: "aml-cdd-timing", Theme: "aml", Topic: "cdd",
 		Subtopic: "timing", LabelConfidence: 0.5, Continued: true, Continues: true, Boxes: [][]float64{{1, 2.5, 3, 4}},
+		Annotations: schemas.Annotations{
+			Sentences: []schemas.Span{span}, Actor: &schemas.Actor{Span: span, Text: "firm", Type: "firm"},
+			References: []schemas.Reference{{
+				Span: span, Text: "point (a)", Type: "unit", Unit: "point", Targets: []string{"(a)"}, Within: "article 4", Instrument: "GDPR", Identifier: "32016R0679",
+			}},
+			TimeLimits: []schemas.TimeLimit{{Span: span, Text: "daily", Duration: "P1D", Date: "2027-01-17", BusinessDays: true, Recurring: true}},
+		},
 	}
 	return []schemas.Event{
 		&page,
@@ -42,6 +50,7 @@ func full() []schemas.Event {
 		&schemas.PageResult{
 			Page: page, SourcePartition: new(0), SourceOffset: new(int64(1) << 40), Snippets: []schemas.Finding{finding},
 			Roles: []schemas.Role{{Start: 0, End: 1, Role: "heading"}}, Model: "m@1",
+			Headings: []schemas.Heading{{Span: span, Type: "title", Depth: 1, Number: "1", Title: "Scope"}},
 		},
 		&schemas.DeadLetter{
 			Reason: "undecodable", Message: "why", DocumentID: "notice", PageNumber: 2, SourceTopic: "t", SourcePartition: 1, SourceOffset: 3,

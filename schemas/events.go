@@ -85,6 +85,7 @@ type Finding struct {
 	Continued       bool        `avro:"continued"`
 	Continues       bool        `avro:"continues"`
 	Boxes           [][]float64 `avro:"boxes"`
+	Annotations
 }
 
 // Snippet is a provision, or the part of one that lies on a page.
@@ -104,6 +105,7 @@ type PageResult struct {
 	SourceOffset    *int64    `avro:"source_offset"`
 	Snippets        []Finding `avro:"snippets"`
 	Roles           []Role    `avro:"roles"`
+	Headings        []Heading `avro:"headings"`
 	Model           string    `avro:"model"`
 }
 

@@ -172,6 +172,9 @@ func (s *shape) present() *shape { return s.branches[1] }
 func (s *shape) bind(t reflect.Type) error {
 	switch s.kind {
 	case "union":
+		if t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
 		return s.present().bind(t)
 	case "array", "map":
 		return s.item.bind(t.Elem())

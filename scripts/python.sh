@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Makes a Python environment: "client" (a Kafka client, for the tests), "training" (that, PyTorch and the linters).
+# Makes a Python environment: "client" (a Kafka client, for the tests), "training" (that, PyTorch and the linters)
+# or "splitters" (other sentence splitters, to compare with).
 . "$(dirname "$0")/common.sh"
 
-name=${1:?client or training}
+name=${1:?client, training or splitters}
 files=("$root/examples/python/requirements.txt")
 if [ "$name" = training ]; then
 	files+=("$root/training/requirements.txt")
+elif [ "$name" = splitters ]; then
+	files=("$root/bench/splitters.txt")
 fi
 need python3 "make the $name environment" "install Python 3.11 or later"
 python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || die "the $name environment needs Python 3.11 or later"

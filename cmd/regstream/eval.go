@@ -2,37 +2,53 @@ package main
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"regstream/inference"
+	"regstream/internal/annotate"
 	"regstream/internal/evaluate"
+	"regstream/internal/evaluate/texts"
 	"regstream/pipeline"
 )
 
 func evalCommand() *cobra.Command {
-	var split, theme string
+	var split, theme, labels string
 	var asJSON, mistakes bool
 	var worst int
 	format := choice{"table", []string{"table", "json"}}
 	cmd := &cobra.Command{
-		Use:   "eval GOLD [SNIPPETS]",
-		Short: "Score the model, or a file of snippets, against labelled pages",
+		Use:   "eval GOLD [FOUND]",
+		Short: "Score the models, or a file of their output, against labelled pages or texts",
 		Long: `GOLD is JSON Lines of pages with their regions, as align writes them. The model is run on those pages, unless
-SNIPPETS names what extract or tail printed. docs/evaluation.md defines each figure.`,
+FOUND names what extract or tail printed. GOLD may instead be texts with their sentences, references, headings, actor or
+time_limits, and FOUND then what annotate printed. docs/evaluation.md defines each figure.`,
 		Example: `  regstream eval testdata/pages.jsonl
   regstream eval --model my-bundle --errors dev.jsonl.gz
+  regstream eval --split test decisions.jsonl.gz
   regstream eval --json test.jsonl.gz snippets.jsonl | jq .by_publisher`,
 		Args: cobra.RangeArgs(1, 2),
 	}
 	cmd.Flags().Var(&format, "format", "how to print: table, json")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "short for --format json")
-	cmd.Flags().BoolVar(&mistakes, "errors", false, "also list the worst pages, with what was missed or wrong")
+	cmd.Flags().BoolVar(&mistakes, "errors", false, "also list what was missed or wrong: on the worst pages, or in all texts")
 	cmd.Flags().IntVar(&worst, "worst", 10, "how many pages --errors lists")
 	cmd.Flags().StringVar(&split, "split", "", "only the pages with this split")
 	cmd.Flags().StringVar(&theme, "theme", "", "only the pages with this theme")
+	cmd.Flags().StringVar(&labels, "labels", "", "a JSON Lines `file` of more labels for GOLD's texts, by id")
 	return define(cmd, func(ctx context.Context, in *invocation) error {
 		gold, err := evaluate.Load(in.args[0], cmd.InOrStdin(), split, theme)
+		if worst = max(worst, 0); !mistakes && !cmd.Flags().Changed("worst") {
+			worst = 0
+		}
+		asJSON = asJSON || format.value == "json"
+		if err == nil && gold.Texts != nil {
+			return in.evalTexts(ctx, gold.Texts, labels, worst > 0, asJSON)
+		} else if err == nil && labels != "" {
+			return misuse{errors.New("--labels is for texts, and GOLD has pages")}
+		}
 		if err == nil && len(in.args) > 1 {
 			err = gold.ReadSnippets(in.args[1], cmd.InOrStdin(), in.config.MinConfidence)
 		} else if err == nil {
@@ -46,12 +62,39 @@ SNIPPETS names what extract or tail printed. docs/evaluation.md defines each fig
 		if regions := gold.Unplaced(); regions > 0 {
 			in.log.Warn("some regions were never placed, so they are not counted as missed", "regions", regions)
 		}
-		if worst = max(worst, 0); !mistakes && !cmd.Flags().Changed("worst") {
-			worst = 0
-		}
-		if asJSON || format.value == "json" {
-			return gold.Report(worst).WriteJSON(cmd.OutOrStdout())
-		}
-		return gold.Report(worst).WriteTable(cmd.OutOrStdout())
+		return write(cmd.OutOrStdout(), gold.Report(worst), asJSON)
 	}, modelKeys)
+}
+
+func (in *invocation) evalTexts(ctx context.Context, gold *texts.Gold, labels string, mistakes, asJSON bool) (err error) {
+	if labels != "" {
+		err = gold.ReadLabels(labels, in.cmd.InOrStdin())
+	}
+	if err == nil && len(in.args) > 1 {
+		err = gold.ReadFound(in.args[1], in.cmd.InOrStdin())
+	} else if err == nil {
+		err = in.withAnnotator(func(a annotate.Annotator) error { return gold.Predict(ctx, a) })
+	}
+	if err != nil {
+		return err
+	}
+	report := gold.Report()
+	if len(report.Measures) == 0 {
+		return errors.New(in.args[0] + " has no labels: a text needs sentences, references, headings, actor or time_limits")
+	} else if !mistakes {
+		report.Mistakes = nil
+	}
+	return write(in.cmd.OutOrStdout(), report, asJSON)
+}
+
+type report interface {
+	WriteJSON(io.Writer) error
+	WriteTable(io.Writer) error
+}
+
+func write(out io.Writer, r report, asJSON bool) error {
+	if asJSON {
+		return r.WriteJSON(out)
+	}
+	return r.WriteTable(out)
 }

@@ -33,7 +33,7 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(demoCommand(), runCommand(), publishCommand(), feedCommand(), ingestCommand(), tailCommand(), extractCommand(), evalCommand(), alignCommand(),
+	root.AddCommand(demoCommand(), runCommand(), publishCommand(), feedCommand(), ingestCommand(), tailCommand(), extractCommand(), annotateCommand(), evalCommand(), alignCommand(),
 		redriveCommand(), configCommand(), brokerCommand())
 	return root
 }

@@ -80,8 +80,10 @@ func (j *Job) record(place string, r labelled.Record, err error) error {
 	if r.Roles != nil { // none is not the same as unlabelled
 		r.Fields["roles"] = roles
 	}
-	if j.Pages != nil {
-		r.Fields["blocks"], r.Fields["width"], r.Fields["height"] = nil, nil, nil // of the other text
+	if page := j.Pages[r.Key]; page != nil {
+		if err := takeLayout(r.Fields, page); err != nil {
+			return err
+		}
 	}
 	r.Fields["document_id"], r.Fields["page_number"], r.Fields["text"], r.Fields["regions"] = r.DocumentID, r.PageNumber, *text, regions
 	if delete(r.Fields, "unplaced"); len(unplaced) > 0 {
@@ -91,6 +93,19 @@ func (j *Job) record(place string, r labelled.Record, err error) error {
 	encoder := json.NewEncoder(j.Out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(r.Fields)
+}
+
+// takeLayout replaces a record's layout, which is of another text, with the page's.
+func takeLayout(fields map[string]any, page *schemas.Page) error {
+	var own map[string]any
+	data, err := page.MarshalJSON()
+	if err == nil {
+		err = json.Unmarshal(data, &own)
+	}
+	for _, name := range []string{"blocks", "width", "height"} {
+		fields[name] = own[name]
+	}
+	return err
 }
 
 // locate gives marks their spans in text, clear of those in avoid. Their offsets, if any, are into own, which may be nil.

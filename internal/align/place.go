@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 )
 
 // Span is a range of code points. The zero Span is that of a text that could not be placed.

@@ -48,6 +48,19 @@ func (r *report) snippet(s *schemas.Snippet) {
 		line += " " + word
 	}
 	r.printf("%s\n", line)
+	var found []string
+	if s.Actor != nil {
+		found = append(found, fmt.Sprintf("who: %s (%s)", s.Actor.Text, cmp.Or(s.Actor.Type, "unknown")))
+	}
+	for _, limit := range s.TimeLimits {
+		found = append(found, "when: "+limit.Text)
+	}
+	for _, reference := range s.References {
+		found = append(found, "cites: "+reference.Text)
+	}
+	if found != nil {
+		r.printf("    → %s\n", strings.Join(found, "; "))
+	}
 	r.snippets++
 }
 
@@ -58,7 +71,7 @@ func words(text string) []string {
 
 func (r *report) summary(pages int, device string, seen tally) {
 	r.printf("\n%s on %s. A page's mean time in each stage, on the %s:\n\n", plural(r.snippets, "snippet"), plural(pages, "page"), strings.ToUpper(device))
-	for _, stage := range []string{"admit", "decode", "tokenize", "batch", "infer", "post-process", "emit"} {
+	for _, stage := range []string{"admit", "decode", "tokenize", "batch", "infer", "post-process", "annotate", "emit"} {
 		r.printf("  %-13s %8.2f ms\n", stage, seen.stages[stage].Seconds()*1000)
 	}
 }

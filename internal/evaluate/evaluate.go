@@ -11,13 +11,18 @@ import (
 	"slices"
 	"time"
 
+	"regstream/internal/evaluate/texts"
 	"regstream/internal/labelled"
 	"regstream/internal/source"
 	"regstream/pipeline"
+	"regstream/schemas"
 )
 
 // Gold is labelled pages, and the snippets that have been found on them.
 type Gold struct {
+	// Texts is set in place of the pages if the file has labelled texts, for the annotators.
+	Texts *texts.Gold
+
 	pages   []*Page
 	byKey   map[labelled.Key]*Page
 	ignored int // snippets on other pages
@@ -28,6 +33,12 @@ type Gold struct {
 func Load(path string, stdin io.Reader, split, theme string) (*Gold, error) {
 	g := &Gold{byKey: map[labelled.Key]*Page{}}
 	err := source.EachRecord(path, stdin, func(line []byte) error {
+		if g.Texts == nil && len(g.pages) == 0 && texts.Takes(line) {
+			g.Texts = &texts.Gold{Split: split}
+		}
+		if g.Texts != nil {
+			return g.Texts.Add(line)
+		}
 		page, err := labelled.Parse(line)
 		if err != nil || cmp.Or(split, page.Split) != page.Split || cmp.Or(theme, page.Theme) != page.Theme {
 			return err
@@ -40,7 +51,11 @@ func Load(path string, stdin io.Reader, split, theme string) (*Gold, error) {
 		g.pages = append(g.pages, g.byKey[key])
 		return nil
 	})
-	if err == nil && len(g.pages) == 0 && split+theme != "" {
+	if err == nil && g.Texts != nil {
+		if g.Texts.Len() == 0 || theme != "" {
+			err = fmt.Errorf("%s: no text has that split and theme", path)
+		}
+	} else if err == nil && len(g.pages) == 0 && split+theme != "" {
 		err = fmt.Errorf("%s: no page has that split and theme", path)
 	} else if err == nil && len(g.pages) == 0 {
 		err = fmt.Errorf("%s has no pages", path)
@@ -72,6 +87,9 @@ func (g *Gold) Predict(ctx context.Context, p pipeline.Pipeline, log *slog.Logge
 				return errors.New(out.Describe())
 			}
 			page := g.byKey[labelled.KeyOf(out.Page)]
+			if slices.Contains(p.Config.Annotators(), "headings") {
+				page.Headings = append([]schemas.Heading{}, out.Result.Headings...)
+			}
 			for _, s := range out.Result.Snippets {
 				page.Snippets = append(page.Snippets, Snippet{labelled.Region{Start: s.Start, End: s.End, Kind: s.Kind, Label: s.Label}, s.Confidence})
 			}
@@ -87,7 +105,7 @@ func (g *Gold) Predict(ctx context.Context, p pipeline.Pipeline, log *slog.Logge
 
 // ReadSnippets takes the snippets from a file, as extract prints them. It leaves out those under a confidence.
 func (g *Gold) ReadSnippets(path string, stdin io.Reader, minConfidence float64) error {
-	texts := map[*Page][]rune{}
+	runes := map[*Page][]rune{}
 	err := source.EachRecord(path, stdin, func(line []byte) error {
 		var s struct {
 			DocumentID  *string `json:"document_id"`
@@ -106,15 +124,15 @@ func (g *Gold) ReadSnippets(path string, stdin io.Reader, minConfidence float64)
 		if page == nil {
 			g.ignored++
 			return nil
-		} else if texts[page] == nil {
-			texts[page] = []rune(page.Text)
+		} else if runes[page] == nil {
+			runes[page] = []rune(page.Text)
 		}
 		switch start, end, confidence := *s.Start, *s.End, *cmp.Or(s.Confidence, new(0.0)); {
-		case start < 0 || start >= end || end > len(texts[page]):
+		case start < 0 || start >= end || end > len(runes[page]):
 			return fmt.Errorf("the span %d-%d is outside the text", start, end)
 		case confidence < 0 || confidence > 1:
 			return fmt.Errorf("confidence is %g, and not from 0 to 1", confidence)
-		case s.Text != nil && *s.Text != string(texts[page][start:end]):
+		case s.Text != nil && *s.Text != string(runes[page][start:end]):
 			return fmt.Errorf("the snippet's text is not the page's text at %d-%d", start, end)
 		case slices.ContainsFunc(page.Snippets, func(o Snippet) bool { return o.Start < end && start < o.End }):
 			return fmt.Errorf("snippets overlap on %s; drop duplicates by id first", labelled.KeyOf(page.Page.Page))
@@ -123,7 +141,7 @@ func (g *Gold) ReadSnippets(path string, stdin io.Reader, minConfidence float64)
 		}
 		return nil
 	})
-	for page := range texts {
+	for page := range runes {
 		slices.SortFunc(page.Snippets, func(a, b Snippet) int { return a.Start - b.Start })
 	}
 	return err

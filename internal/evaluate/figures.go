@@ -37,6 +37,9 @@ const (
 	sameTags
 	probes
 	wrongProbes
+	trueHeadings
+	saidHeadings
+	pairedHeadings
 	saidTags
 	trueTags   = saidTags + tags
 	rightPairs = trueTags + tags
@@ -104,6 +107,10 @@ func (n *counts) figures() []figure {
 	for level, name := range []string{"kind", "theme", "topic", "subtopic"} {
 		all = append(all, figure{name, ratio(n[rightPairs+level], n[paired])}, figure{name + "_f1", ratio(2*n[rightWords+level], saidWords+trueWords)})
 	}
+	if n[trueHeadings]+n[saidHeadings] > 0 {
+		all = append(all, figure{"heading_f1", ratio(2*n[pairedHeadings], n[trueHeadings]+n[saidHeadings])},
+			figure{"heading_precision", ratio(n[pairedHeadings], n[saidHeadings])}, figure{"heading_recall", ratio(n[pairedHeadings], n[trueHeadings])})
+	}
 	return all
 }
 
@@ -127,7 +134,7 @@ func intervals(documents []counts) map[string][2]float64 {
 	bounds := map[string][2]float64{}
 	for name, drawn := range values {
 		slices.Sort(drawn)
-		bounds[name] = [2]float64{rounded(drawn[draws/40]), rounded(drawn[draws-1-draws/40])}
+		bounds[name] = [2]float64{rounded(drawn[len(drawn)/40]), rounded(drawn[len(drawn)-1-len(drawn)/40])}
 	}
 	return bounds
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"regstream/internal/labelled"
+	"regstream/schemas"
 )
 
 // Snippet is a prediction.
@@ -20,6 +21,7 @@ type Snippet struct {
 type Page struct {
 	labelled.Page
 	Snippets []Snippet
+	Headings []schemas.Heading // nil if none were looked for
 }
 
 // isSpace is Python's, so that the figures equal the reference scorer's.

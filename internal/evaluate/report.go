@@ -68,6 +68,7 @@ func (g *Gold) Report(worst int) Report {
 		}
 		c, kinds := page.compare(), map[string]bool{}
 		n, first := c.count(), len(outcomes)
+		page.countHeadings(c, &n)
 		whole.add(page.DocumentID, n)
 		add("theme", page.Theme, n)
 		add("publisher", page.Publisher, n)

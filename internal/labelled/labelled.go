@@ -28,7 +28,8 @@ type Page struct {
 	*schemas.Page
 	Theme, Split string
 	Regions      []Region
-	Unplaced     int // regions that align could not place
+	Roles        []schemas.Role // nil if they were not labelled
+	Unplaced     int            // regions that align could not place
 }
 
 // Key names a page.
@@ -51,6 +52,7 @@ func Parse(line []byte) (Page, error) {
 	var labels struct {
 		Theme, Split string
 		Regions      []Region
+		Roles        []schemas.Role
 		Unplaced     []any
 	}
 	if err := Unmarshal(line, &labels); err != nil {
@@ -60,6 +62,12 @@ func Parse(line []byte) (Page, error) {
 	}
 	page.Theme, page.Split, page.Regions, page.Unplaced = labels.Theme, labels.Split, labels.Regions, len(labels.Unplaced)
 	length := utf8.RuneCountInString(page.Text)
+	page.Roles = labels.Roles
+	for i, r := range page.Roles {
+		if r.Start < 0 || r.Start > r.End || r.End > length {
+			return page, fmt.Errorf("roles[%d] spans %d to %d, but the text has %d code points", i, r.Start, r.End, length)
+		}
+	}
 	for i, r := range page.Regions {
 		if r.Start == 0 && r.End == 0 {
 			return page, fmt.Errorf("regions[%d] has no start and end: `regstream align` finds them from its text", i)

@@ -1,6 +1,11 @@
 package snippet
 
-import "regstream/schemas"
+import (
+	"iter"
+	"slices"
+
+	"regstream/schemas"
+)
 
 // roles gives each line outside the snippets its role, and joins neighbours that have the same one. The role head's
 // first class is body text, which is not reported.
@@ -29,4 +34,18 @@ func roles(page Page, snippets []run) []schemas.Role {
 		previous = role
 	}
 	return found
+}
+
+// Lines gives each line, and the probability that it has a role. It gives none if the model lacks that role.
+func Lines(page Page, role string) iter.Seq2[schemas.Span, float64] {
+	return func(yield func(schemas.Span, float64) bool) {
+		if !slices.Contains(page.Heads["role"].Classes, role) {
+			return
+		}
+		for _, line := range page.split(func(i int) bool { return page.Tokens.OpensLine[i] }) {
+			if start, end := page.span(line); !yield(schemas.Span{Start: start, End: end}, page.Heads["role"].mean(line, role)) {
+				return
+			}
+		}
+	}
 }

@@ -35,6 +35,8 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 		{"extract --emit all -", 2, "is not one of snippets"},
 		{"extract --workers many -", 2, "--workers"},
 		{"extract --window 64 --overlap 64 -", 2, "overlap (64) must be less than window (64)"},
+		{"extract --annotate actors -", 2, `annotate: "actors" is not one of sentences`},
+		{"annotate --taggers-spans " + fixture.Path("models", "regions") + " -", 1, "has no head named sentence"},
 		{"run --sasl-password x", 2, "unknown flag"},
 		{"config --config missing.yaml", 2, "missing.yaml"},
 		{"publish " + fixture.Path("README.md"), 2, "needs --publisher or --id"},
@@ -55,7 +57,7 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	sh := newShell(t, nil)
-	for _, command := range strings.Fields("demo run publish feed ingest tail extract eval align redrive config broker") {
+	for _, command := range strings.Fields("demo run publish feed ingest tail extract annotate eval align redrive config broker") {
 		out, _ := sh.run(0, command, "--help")
 		wantText(t, out, "Examples:\n  regstream "+command)
 	}

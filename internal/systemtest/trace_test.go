@@ -113,7 +113,7 @@ func TestOneConnectedTraceRunsFromPublishToEmit(t *testing.T) {
 
 			root, consume := r.only(t, "publish "+topics.Pages), "consume "+topics.Pages
 			parents := map[string]string{consume: root.GetName(), "run batch": "infer"}
-			for _, stage := range []string{"admit", "decode", "tokenize", "batch", "infer", "post-process", "emit " + topics.Snippets, "emit " + topics.PageResults} {
+			for _, stage := range []string{"admit", "decode", "tokenize", "batch", "infer", "post-process", "annotate", "emit " + topics.Snippets, "emit " + topics.PageResults} {
 				parents[stage] = consume
 			}
 			for name, parent := range parents {

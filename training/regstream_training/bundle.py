@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,10 +11,11 @@ import onnxruntime
 
 from . import words
 from .boundaries import Floats
+from .builder import OUTPUT
 from .calibrate import Calibration
 from .decode import Network
 from .evaluate import Finder
-from .graph import INPUTS, OUTPUT, Fp16Graph, Int8Graph, share_weights
+from .graph import INPUTS, Fp16Graph, Int8Graph, share_weights
 from .model import TokenModel
 from .spec import Spec
 from .text import LAYOUT_SCHEME
@@ -30,8 +32,6 @@ def files(model: TokenModel, finder: Finder) -> dict[str, bytes]:
 
 def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibration) -> None:
     manifest = {
-        "format": 1,
-        "name": folder.resolve().name,
         "graphs": {"cpu": CPU_GRAPH, "cuda": CUDA_GRAPH},
         "inputs": INPUTS,
         "output": OUTPUT,
@@ -46,8 +46,14 @@ def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibr
         "calibration": asdict(calibration),
         "heads": [{"name": name, "classes": classes} for name, classes in spec.heads.items()],
         "labels": [label._asdict() for label in spec.labels],
-        "sha256": {name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
     }
+    save(folder, files, manifest)
+
+
+def save(folder: Path, files: dict[str, bytes], fields: Mapping[str, object]) -> None:
+    """Write the files, and a manifest of the fields and the files' checksums."""
+    sums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    manifest = {"format": 1, "name": folder.resolve().name, **fields, "sha256": sums}
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
         (folder / name).write_bytes(data)

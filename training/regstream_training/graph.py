@@ -9,37 +9,22 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 
+from .builder import FUSED, Builder, floats
 from .model import TokenModel
 
 INPUTS = {"ids": "input_ids", "mask": "attention_mask", "layout": "layout_ids"}
-OUTPUT = "logits"
-FUSED = "com.microsoft"
-# Without VNNI, x86 adds pairs of uint8 × int8 products in 16 bits, which larger weights would overflow.
-MATMUL_LIMIT = 63
 
 
-def quantise(weights: NDArray[np.float32], axis: int, limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """Symmetric quantisation with a scale for each slice along axis."""
-    scales = np.maximum(np.abs(weights).max(axis=1 - axis, keepdims=True), 1e-8) / limit
-    return np.rint(weights / scales).astype(np.int8), scales.astype(np.float32)
-
-
-def _array(tensor: torch.Tensor) -> NDArray[np.float32]:
-    return tensor.detach().float().cpu().numpy()
-
-
-class Graph:
+class Graph(Builder):
     """The network's structure. A subclass says how to multiply."""
 
     real: type[np.floating[Any]]
 
     def __init__(self, model: TokenModel) -> None:
+        super().__init__()
         self.model = model
-        self.nodes: list[onnx.NodeProto] = []
-        self.weights: list[TensorProto] = []
 
     def linear(self, x: str, name: str, weights: torch.Tensor) -> str:
         raise NotImplementedError
@@ -47,26 +32,8 @@ class Graph:
     def attention(self, x: str, name: str, weights: torch.Tensor, bias: str, lengths: str) -> str:
         raise NotImplementedError
 
-    def node(self, op: str, *inputs: str, **attributes: Any) -> str:
-        output = f"{op}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(op, inputs, [output], output, **attributes))
-        return output
-
-    def constant(self, name: str, value: NDArray[Any]) -> str:
-        self.weights.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
-        return name
-
     def reals(self, name: str, tensor: torch.Tensor) -> str:
-        return self.constant(name, _array(tensor).astype(self.real))
-
-    def matrix(self, name: str, weights: torch.Tensor) -> tuple[str, str]:
-        values, scales = quantise(_array(weights).T, 1, MATMUL_LIMIT)
-        return self.constant(name, values), self.constant(f"{name}.scales", scales[0])
-
-    def lookup(self, name: str, table: torch.Tensor, ids: str) -> str:
-        values, scales = quantise(_array(table), 0, 127)
-        rows = self.node("Cast", self.node("Gather", self.constant(name, values), ids), to=TensorProto.FLOAT)
-        return self.node("Mul", rows, self.node("Gather", self.constant(f"{name}.scales", scales), ids))
+        return self.constant(name, floats(tensor).astype(self.real))
 
     def embeddings(self) -> str:
         tables = self.model.encoder.embeddings
@@ -77,8 +44,8 @@ class Graph:
         x = self.lookup("words", tables.word_embeddings.weight, INPUTS["ids"])
         x = self.node("Add", x, self.lookup("layout", self.model.layout_table(), INPUTS["layout"]))
         x = self.node("Add", x, self.lookup("positions", places, positions))
-        scale = self.constant("norm.weight", _array(tables.LayerNorm.weight))
-        shift = self.constant("norm.bias", _array(tables.LayerNorm.bias))
+        scale = self.constant("norm.weight", floats(tables.LayerNorm.weight))
+        shift = self.constant("norm.bias", floats(tables.LayerNorm.bias))
         x = self.node("LayerNormalization", x, scale, shift, epsilon=tables.LayerNorm.eps)
         return self.node("Cast", x, to=helper.np_dtype_to_tensor_dtype(np.dtype(self.real)))
 
@@ -104,18 +71,9 @@ class Graph:
         for i, layer in enumerate(self.model.encoder.encoder.layer):
             x = self.layer(x, f"layer{i}", layer, lengths)
         x = self.node("Cast", x, to=TensorProto.FLOAT)
-        x = self.node("MatMul", x, self.constant("heads", _array(self.model.heads.weight).T))
-        bias = self.constant("heads.bias", _array(self.model.heads.bias))
-        self.nodes.append(helper.make_node("Add", [x, bias], [OUTPUT]))
-        graph = helper.make_graph(
-            self.nodes,
-            "regstream",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"]) for name in INPUTS.values()],
-            [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, ["batch", "tokens", self.model.spec.width()])],
-            self.weights,
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        x = self.node("MatMul", x, self.constant("heads", floats(self.model.heads.weight).T))
+        bias = self.constant("heads.bias", floats(self.model.heads.bias))
+        return self.finish(self.node("Add", x, bias), INPUTS.values(), self.model.spec.width())
 
 
 class Int8Graph(Graph):

@@ -1,14 +1,18 @@
 """Makes the fixtures that the Go tests use. Run it with training/ on PYTHONPATH to write them into testdata/."""
 
 import json
+import random
+import re
 from bisect import bisect_left
 from pathlib import Path
 
+import numpy as np
 import torch
 from tokenizers import ByteLevelBPETokenizer, Tokenizer, processors
 from transformers import RobertaConfig, RobertaForTokenClassification
 
 from regstream_training import text
+from regstream_training.taggers import pieces
 from regstream_training.pages import DEFAULT_ONTOLOGY, read_ontology, read_pages
 from regstream_training.windows import plan
 
@@ -101,6 +105,35 @@ def _example(tokenizer, page, tags, scheme):
     return torch.tensor([encoding.ids]), torch.tensor([labels])
 
 
+def golden_pieces():
+    """Pages with every kind of piece and cue, and what the heading tagger makes of them."""
+    tokenizer = text.for_pages(Tokenizer.from_file(str(ROOT / "models/headings/tokenizer.json")))
+    odd = (
+        "  Page 4 of 9\r\n\r\nPART\xa0IV — Réports 𝟙\n‘‘(B) DISCLOSURES.—A firm may tell.\n12\n- 3 -\nSec. 5.\tScope. It is wide."
+        "\n\n(iv)\nArt\x0cA. B. C\n§ 1005.3 Coverage\n" + "A long line of words, " * 12 + "and its end"
+    )
+    lines = [(match.start(), match.end()) for match in re.finditer(r"[^\r\n]+", odd)]
+    rng = random.Random(1)
+    blocks = [
+        {"start": start, "end": end, "tag": rng.choice(["", "p", "h2", "td"]), "bold": rng.random() < 0.5}
+        | {"font_size": rng.choice([0, 8, 10, 10, 14]), "bbox": [rng.choice([50, 80, 200]), 40 * i, 500, 40 * i + 9]}
+        for i, (start, end) in enumerate(lines[:-2])
+    ]
+    golden = []
+    for own, own_blocks in [(odd, blocks), (odd, []), (PAGES[1].text, [])]:
+        found = pieces.split(own)
+        cues = np.array(pieces.cues(own, found, own_blocks, []))
+        slots = pieces.token_slots(tokenizer, own, found)
+        feed = {"input_ids": slots[:, :12], "layout_ids": slots[:, 12:], "cue_ids": cues}
+        page = {"document_id": "d", "page_number": 1, "text": own, "blocks": own_blocks}
+        rows = {"texts": [pieces.abridged(own[piece.start : piece.end]) for piece in found]}
+        golden.append(
+            {"page": page} | rows | {name.split("_")[0]: value.ravel().tolist() for name, value in feed.items()}
+        )
+    return golden
+
+
 if __name__ == "__main__":
+    (ROOT / "testdata/golden/pieces.json").write_text(json.dumps(golden_pieces()) + "\n")
     (ROOT / "testdata/golden/tokens.json").write_text(json.dumps(golden_tokens()) + "\n")
     export_roberta(small_roberta_tokenizer(), ROOT / "testdata/roberta", "BIOE")

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 	"regstream/internal/source/xmltree"
 )
 

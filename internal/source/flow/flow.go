@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 )
 
 // Cues are what the markup says of a block. See the Block of schemas/page.avsc.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 	"regstream/schemas"
 )
 

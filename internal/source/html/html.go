@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/html"
 
+	"regstream/internal/marker"
 	"regstream/internal/source/flow"
 	"regstream/internal/source/limit"
-	"regstream/internal/source/marker"
 )
 
 // maxTags keeps the tree within about a gigabyte. The parser has its own limit of 512 on nesting.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 )
 
 // list numbers its items as a browser does.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"regexp"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 )
 
 type line struct {

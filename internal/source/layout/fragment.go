@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"regstream/internal/source/marker"
+	"regstream/internal/marker"
 )
 
 // Distances in ems.

@@ -10,8 +10,8 @@ import (
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 
+	"regstream/internal/marker"
 	"regstream/internal/source/layout"
-	"regstream/internal/source/marker"
 )
 
 // PDFium gives a hyphen at the end of a line as one of these, and leaves out the line break.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -71,3 +72,23 @@ func Raised(before, char rune) rune {
 	}
 	return []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")[char-'0']
 }
+
+// Value is the inverse of [Format]. It is 0 if text is not a number in that style.
+func Value(text, style string) int {
+	if n, err := strconv.Atoi(text); style == "1" && err == nil && n > 0 {
+		return n
+	} else if style == "1" {
+		return 0
+	}
+	return values()[style+text]
+}
+
+var values = sync.OnceValue(func() map[string]int {
+	all := map[string]int{}
+	for n := 1; n <= 200; n++ {
+		for _, style := range []string{"a", "A", "i", "I"} {
+			all[style+Format(n, style)] = n
+		}
+	}
+	return all
+})

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+	"go.opentelemetry.io/otel"
+
+	"regstream/inference"
+	"regstream/internal/annotate"
+	"regstream/internal/source"
+)
+
+func annotateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "annotate FILE...",
+		Short: "Find sentences, references, headings, the actor and time limits in your own texts",
+		Long: `Reads JSON Lines of id and text, and prints each record with its annotations. Its other fields stay, and blocks, as on
+a page, give cues for headings. Offsets count code points from the start of text. - is standard input.
+A bad line is reported, the rest go through, and the exit status is 1.`,
+		Example: `  echo '{"id": 1, "text": "Under Article 5 of the GDPR, a firm must reply within 30 days."}' | regstream annotate -
+  regstream annotate --annotate references policies.jsonl | jq -c '.references[]'`,
+		Args: needFiles,
+	}
+	return define(cmd, func(ctx context.Context, in *invocation) error {
+		return in.withAnnotator(func(annotator annotate.Annotator) error {
+			job := annotate.Job{Annotator: annotator, Workers: in.config.Workers, Out: cmd.OutOrStdout(), Refuse: in.refuse}
+			for _, path := range in.args {
+				err := source.WithText(path, cmd.InOrStdin(), func(text io.Reader) error { return job.Read(ctx, path, text) })
+				if ctx.Err() != nil {
+					return ctx.Err()
+				} else if err != nil {
+					in.refuse("annotate", err)
+				}
+			}
+			return nil
+		})
+	}, []string{"annotate", "taggers.", "workers", "onnxruntime"})
+}
+
+// withAnnotator has the taggers open while use runs, without the region model.
+func (in *invocation) withAnnotator(use func(annotate.Annotator) error) error {
+	taggers, err := inference.OpenTaggers(in.config)
+	if err != nil {
+		return err
+	}
+	annotator, err := annotate.New(in.config, taggers, otel.Tracer("regstream/annotate"))
+	if err == nil {
+		err = use(annotator)
+	}
+	return errors.Join(err, taggers.Close())
+}

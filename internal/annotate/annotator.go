@@ -1,0 +1,158 @@
+// Package annotate runs the annotators: on a page's snippets for the pipeline, and on plain texts for
+// `regstream annotate`.
+package annotate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.opentelemetry.io/otel/trace"
+
+	"regstream/config"
+	"regstream/inference"
+	"regstream/internal/duty"
+	"regstream/internal/heading"
+	"regstream/internal/reference"
+	"regstream/internal/sentence"
+	"regstream/internal/tagging"
+	"regstream/schemas"
+)
+
+// rules is part of the model's digest. Raise it when the same tags would give other annotations.
+const rules = 1
+
+// Annotator is the chosen annotators. It is safe for concurrent use.
+type Annotator struct {
+	chosen  []string
+	taggers inference.Taggers
+	tracer  trace.Tracer
+}
+
+// New checks that the taggers are those that the settings need.
+func New(cfg config.Config, taggers inference.Taggers, tracer trace.Tracer) (Annotator, error) {
+	a := Annotator{cfg.Annotators(), taggers, tracer}
+	if !a.has("sentences") && !a.has("references") {
+		a.taggers.Spans = nil
+	} else if taggers.Spans == nil {
+		return a, errors.New("annotate has sentences or references, but the model was opened without them")
+	}
+	if !a.has("headings") {
+		a.taggers.Headings = nil
+	} else if taggers.Headings == nil {
+		return a, errors.New("annotate has headings, but the model was opened without them")
+	}
+	return a, nil
+}
+
+func (a Annotator) has(name string) bool { return slices.Contains(a.chosen, name) }
+
+// Any is false if all are switched off.
+func (a Annotator) Any() bool { return len(a.chosen) > 0 }
+
+// Digest names all that the annotations depend on.
+func (a Annotator) Digest() string {
+	digest := fmt.Sprint(rules, a.chosen)
+	for _, tagger := range []*inference.Tagger{a.taggers.Spans, a.taggers.Headings} {
+		if tagger != nil {
+			digest += fmt.Sprintf(" %x", tagger.Digest)
+		}
+	}
+	return digest
+}
+
+// Page gives a result with its headings and its snippets' annotations.
+func (a Annotator) Page(ctx context.Context, result schemas.PageResult, lines []heading.Line) (*schemas.PageResult, error) {
+	text, spans := []rune(result.Text), make([]schemas.Span, len(result.Snippets))
+	for i, s := range result.Snippets {
+		spans[i] = schemas.Span{Start: s.Start, End: s.End}
+	}
+	found, err := a.Spans(ctx, text, spans)
+	if err != nil {
+		return nil, err
+	}
+	result.Snippets = slices.Clone(result.Snippets)
+	for i := range found {
+		result.Snippets[i].Annotations = found[i]
+	}
+	result.Headings, err = a.Headings(ctx, heading.Page{Text: text, Blocks: result.Blocks, Lines: lines, Roles: result.Roles, Snippets: result.Snippets})
+	return &result, err
+}
+
+// Headings gives a page's headings.
+func (a Annotator) Headings(ctx context.Context, page heading.Page) ([]schemas.Heading, error) {
+	if !a.has("headings") {
+		return nil, nil
+	}
+	ctx, span := a.tracer.Start(ctx, "headings")
+	defer span.End()
+	return heading.Find(ctx, page, func(ctx context.Context, texts []string, cues []int64) (map[string]tagging.Head, error) {
+		heads, err := a.taggers.Headings.TagRows(ctx, texts, cues)
+		return map[string]tagging.Head{"part": tagging.Head(heads["part"]), "depth": tagging.Head(heads["depth"]), "joins": tagging.Head(heads["joins"])}, err
+	})
+}
+
+// Spans annotates each span of a text as a provision by itself. Offsets count from the start of the text.
+func (a Annotator) Spans(ctx context.Context, text []rune, spans []schemas.Span) ([]schemas.Annotations, error) {
+	found, texts, heads := make([]schemas.Annotations, len(spans)), make([]tagging.Text, len(spans)), make([]map[string]inference.Head, len(spans))
+	for i, span := range spans {
+		texts[i].Runes = text[span.Start:span.End]
+	}
+	if err := a.tag(ctx, texts, heads); err != nil {
+		return nil, err
+	}
+	each := func(name string, annotate func(i int)) {
+		if a.has(name) && len(spans) > 0 {
+			_, span := a.tracer.Start(ctx, name)
+			defer span.End()
+			for i := range spans {
+				annotate(i)
+			}
+		}
+	}
+	each("sentences", func(i int) { found[i].Sentences = sentence.Split(texts[i], tagging.Head(heads[i]["sentence"])) })
+	each("references", func(i int) { found[i].References = reference.Find(texts[i], tagging.Head(heads[i]["reference"])) })
+	each("actor", func(i int) { found[i].Actor = duty.Actor(texts[i].Runes) })
+	each("time_limits", func(i int) { found[i].TimeLimits = duty.TimeLimits(texts[i].Runes) })
+	for i, span := range spans {
+		for _, s := range SpansOf(&found[i]) {
+			s.Start, s.End = s.Start+span.Start, s.End+span.Start
+		}
+	}
+	return found, nil
+}
+
+// tag runs the one tagger that sentences and references share.
+func (a Annotator) tag(ctx context.Context, texts []tagging.Text, heads []map[string]inference.Head) error {
+	if a.taggers.Spans == nil || len(texts) == 0 {
+		return nil
+	}
+	ctx, span := a.tracer.Start(ctx, "tag")
+	defer span.End()
+	for i := range texts {
+		tokens, own, err := a.taggers.Spans.Tag(ctx, string(texts[i].Runes))
+		if err != nil {
+			return err
+		}
+		texts[i].Start, texts[i].End, heads[i] = tokens.Start, tokens.End, own
+	}
+	return nil
+}
+
+// SpansOf gives every span of some annotations, to be moved.
+func SpansOf(a *schemas.Annotations) (spans []*schemas.Span) {
+	for i := range a.Sentences {
+		spans = append(spans, &a.Sentences[i])
+	}
+	for i := range a.References {
+		spans = append(spans, &a.References[i].Span)
+	}
+	for i := range a.TimeLimits {
+		spans = append(spans, &a.TimeLimits[i].Span)
+	}
+	if a.Actor != nil {
+		spans = append(spans, &a.Actor.Span)
+	}
+	return spans
+}
