@@ -38,6 +38,8 @@ type Config struct {
 	Annotate []string `key:"annotate" help:"the annotators to run: all, none, or some of sentences, references, headings, actor, time_limits"`
 	Taggers  Taggers  `key:"taggers"`
 
+	Assemble Assemble `key:"assemble"`
+
 	Files  Files  `key:"files"`
 	Fetch  Fetch  `key:"fetch"`
 	Ingest Ingest `key:"ingest"`
@@ -52,6 +54,10 @@ type Topics struct {
 	Snippets    string `key:"snippets" help:"the topic of snippets"`
 	PageResults string `key:"page_results" help:"the topic of page results"`
 	DeadLetters string `key:"dead_letters" help:"the topic of records that could not be processed"`
+	Provisions  string `key:"provisions" help:"the compacted topic of each document's current provisions"`
+	Changes     string `key:"changes" help:"the topic of changes between revisions"`
+	Documents   string `key:"documents" help:"the compacted topic of each document's latest revision"`
+	State       string `key:"state" help:"the compacted topic in which the document tier keeps its state"`
 	Schemas     string `key:"schemas" help:"the compacted topic of writer schemas, used when there is no registry"`
 	Create      bool   `key:"create" help:"create missing topics"`
 	Partitions  int    `key:"partitions" help:"partitions of a created topic"`
@@ -97,6 +103,12 @@ type Taggers struct {
 	Headings string `key:"headings" help:"the bundle for headings (default: the embedded one)"`
 }
 
+// Assemble is the document tier.
+type Assemble struct {
+	Enabled bool          `key:"enabled" help:"run also joins pages into documents and reports changes, in a second group whose name ends in -assemble"`
+	Quiet   time.Duration `key:"quiet" help:"how long a version may get no page before it is closed as it is"`
+}
+
 // Files says how documents are read, and what one may cost.
 type Files struct {
 	MaxBytes    Bytes         `key:"max_bytes" help:"the largest document, and the most that it may unpack to"`
@@ -131,7 +143,7 @@ type Limits struct {
 // Log shapes what goes to standard error.
 type Log struct {
 	Level  string `key:"level" help:"the least severe level logged" oneof:"debug info warn error"`
-	Format string `key:"format" help:"auto is JSON for run, feed and ingest when standard error is no terminal, and text otherwise" oneof:"auto text json"`
+	Format string `key:"format" help:"auto is JSON for run, assemble, feed and ingest when standard error is no terminal, and text otherwise" oneof:"auto text json"`
 }
 
 // Default returns the settings for a broker on this machine and the embedded model.
@@ -146,6 +158,10 @@ func Default() Config {
 			Snippets:    "regulation.snippets",
 			PageResults: "regulation.page-results",
 			DeadLetters: "regulation.dead-letters",
+			Provisions:  "regulation.provisions",
+			Changes:     "regulation.changes",
+			Documents:   "regulation.documents",
+			State:       "regulation.assemble-state",
 			Schemas:     "regulation.schemas",
 			Create:      true,
 			Partitions:  6,
@@ -162,6 +178,7 @@ func Default() Config {
 		IgnoreOThreshold: -1,
 		MinSnippetLength: -1,
 		Annotate:         []string{"all"},
+		Assemble:         Assemble{Enabled: true, Quiet: time.Minute},
 		Files:            Files{MaxBytes: 200 * MiB, MaxPages: 10000, PageTimeout: time.Minute, Tesseract: "tesseract"},
 		Fetch:            Fetch{UserAgent: "regstream", Interval: time.Second, Timeout: 5 * time.Minute},
 		Ingest:           Ingest{Listen: "127.0.0.1:8480", Requests: 4},

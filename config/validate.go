@@ -63,6 +63,7 @@ func (c *Config) Validate() error {
 	require(c.SessionTimeout >= time.Second, "session_timeout must be at least 1s")
 	require(c.DrainTimeout >= 0, "drain_timeout must not be negative")
 	require(c.StallTimeout >= time.Second, "stall_timeout must be at least 1s")
+	require(c.Assemble.Quiet > 0, "assemble.quiet must be positive")
 	require(c.Limits.StageTimeout > 0, "limits.stage_timeout must be positive")
 	require(c.Limits.PageBytes > 0, "limits.page_bytes must be positive")
 	require(c.Limits.InFlightBytes >= 0, "limits.in_flight_bytes must not be negative")

@@ -1,6 +1,7 @@
 package consumer
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -46,7 +47,7 @@ func (g *Group) newGeneration(lease *kafka.Generation) *generation {
 }
 
 // run returns when the generation has ended, or when ctx has and the drain is over.
-func (g *generation) run(ctx context.Context, handle Handler) error {
+func (g *generation) run(ctx context.Context, own Owner) error {
 	// work outlives ctx, so that records in flight can finish during a drain.
 	work, revoke := context.WithCancel(context.WithoutCancel(ctx))
 	defer revoke()
@@ -72,7 +73,18 @@ func (g *generation) run(ctx context.Context, handle Handler) error {
 	fetching, stopFetching := context.WithCancel(fetching)
 	defer stopFetching()
 	defer context.AfterFunc(ctx, stopFetching)()
+	var owners errgroup.Group
 	for _, p := range g.partitions {
+		handle, run := own(work, p.id)
+		if run != nil {
+			owners.Go(func() error {
+				if err := run(); err != nil && work.Err() == nil {
+					revoke()
+					return err
+				}
+				return nil
+			})
+		}
 		readers.Go(func() error {
 			if err := g.read(fetching, work, p, handle); fetching.Err() == nil && work.Err() == nil {
 				return err
@@ -88,6 +100,7 @@ func (g *generation) run(ctx context.Context, handle Handler) error {
 	g.drain(work, ctx.Err() != nil)
 	revoke()
 	upkeep.Wait()
+	err = cmp.Or(err, owners.Wait())
 	g.commit()
 	return err
 }

@@ -49,10 +49,20 @@ func NewGroup(cfg config.Config, topic string, log *slog.Logger) (*Group, error)
 // Run hands records to handle until ctx ends or handle fails. It then stops fetching, waits up to drain_timeout for
 // what was handed out, commits, and leaves the group. Broker failures are retried for as long as it runs.
 func (g *Group) Run(ctx context.Context, handle Handler) error {
+	return g.RunOwners(ctx, func(context.Context, int) (Handler, func() error) { return handle, nil })
+}
+
+// Owner starts the work on a partition that has been assigned, for a handler that keeps state. ctx is the one that its
+// records will come with. If run is not nil, it gets a goroutine: it must return when ctx ends, and an error before that
+// stops the group. The partition is not given up until it has returned.
+type Owner func(ctx context.Context, partition int) (handle Handler, run func() error)
+
+// RunOwners is [Group.Run] with a handler for each assignment of each partition.
+func (g *Group) RunOwners(ctx context.Context, own Owner) error {
 	defer g.cluster.Close()
 	// kafka-go asks only the first broker that accepts a connection, so one that is silent must be moved to the back.
 	for brokers := g.config.Brokers; ; brokers = slices.Concat(brokers[1:], brokers[:1]) {
-		if err := g.serve(ctx, brokers, handle); !errors.Is(err, errNoAnswer) {
+		if err := g.serve(ctx, brokers, own); !errors.Is(err, errNoAnswer) {
 			return err
 		}
 	}
@@ -60,7 +70,7 @@ func (g *Group) Run(ctx context.Context, handle Handler) error {
 
 var errNoAnswer = errors.New("no answer from the first broker")
 
-func (g *Group) serve(ctx context.Context, brokers []string, handle Handler) error {
+func (g *Group) serve(ctx context.Context, brokers []string, own Owner) error {
 	member, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
 		ID: g.config.Group, Brokers: brokers, Dialer: g.cluster.Dialer, Topics: []string{g.topic},
 		StartOffset:           kafka.FirstOffset,
@@ -80,7 +90,7 @@ func (g *Group) serve(ctx context.Context, brokers []string, handle Handler) err
 		switch _, answered := errors.AsType[kafka.Error](err); {
 		case err == nil:
 			g.joins = retry.Outage{}
-			if err := g.newGeneration(next).run(ctx, handle); err != nil {
+			if err := g.newGeneration(next).run(ctx, own); err != nil {
 				return err
 			}
 		case errors.Is(err, kafka.InvalidSessionTimeout):

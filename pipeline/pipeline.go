@@ -20,6 +20,7 @@ import (
 	"regstream/config"
 	"regstream/inference"
 	"regstream/internal/annotate"
+	"regstream/internal/finder"
 	"regstream/schemas"
 )
 
@@ -84,7 +85,7 @@ type Pipeline struct {
 type run struct {
 	config    config.Config
 	model     Model
-	finder    finder
+	finder    finder.Finder
 	annotator annotate.Annotator
 	decoder   *schemas.Decoder
 	log       *slog.Logger
@@ -141,7 +142,7 @@ func (p Pipeline) newRun() (*run, error) {
 	r := &run{
 		config:    p.Config,
 		model:     p.Model,
-		finder:    newFinder(p.Model.Info(), p.Config.MinConfidence, annotator.Digest()),
+		finder:    finder.New(p.Model.Info(), p.Config.MinConfidence, annotator.Digest()),
 		annotator: annotator,
 		decoder:   &schemas.Decoder{Lookup: p.Lookup},
 		log:       cmp.Or(p.Log, slog.Default()),

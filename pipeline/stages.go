@@ -3,12 +3,12 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
 	"regstream/inference"
+	"regstream/internal/finder"
 	"regstream/internal/tracing"
 	"regstream/schemas"
 )
@@ -38,7 +38,7 @@ func (r *run) decode(j *job) {
 
 func (r *run) tokenize(j *job) {
 	r.step(j, "tokenize", func(ctx context.Context) error {
-		texts := [2]string{j.Page.Text, fmt.Sprintf("%.*s", inference.TitleRunes, j.Page.Title)}
+		texts := [2]string{j.Page.Text, finder.Title(j.Page.Title)}
 		pages, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(context.Context) (pages [2]*inference.Page, err error) {
 			for i, text := range texts {
 				if pages[i], err = r.model.Tokenize(text); err != nil { // the library caught a panic of its own
@@ -59,10 +59,13 @@ func (r *run) tokenize(j *job) {
 func (r *run) postProcess(j *job) {
 	r.step(j, "post-process", func(ctx context.Context) error {
 		input, tokens, title := j.Input, j.tokens, j.title
-		f, err := guard(ctx, r.config.Limits.StageTimeout, "post-process", func(context.Context) (found, error) {
-			return r.finder.result(input, tokens, title)
+		f, err := guard(ctx, r.config.Limits.StageTimeout, "post-process", func(context.Context) (finder.Found, error) {
+			return r.finder.Result(input.Page, tokens, title)
 		})
-		if j.Result, j.lines = f.result, f.lines; err == nil {
+		if j.Result, j.lines = f.Result, f.Lines; err == nil {
+			if input.Topic != "" {
+				j.Result.SourcePartition, j.Result.SourceOffset = new(input.Partition), new(input.Offset)
+			}
 			j.span.SetAttributes(attribute.Int("regstream.snippets", len(j.Result.Snippets)), attribute.String("regstream.model", j.Result.Model))
 		}
 		return err

@@ -20,7 +20,7 @@ import (
 	"regstream/schemas"
 )
 
-// Message is a record to write. Its key chooses the partition, as with Java's client.
+// Message is a record to write, or with a nil Value a tombstone. Its key chooses the partition, as with Java's client.
 type Message struct {
 	Topic   string
 	Key     []byte
@@ -28,6 +28,8 @@ type Message struct {
 	Headers []schemas.Header
 	// Partition, if not nil and the topic has it, is used instead of the key's.
 	Partition *int
+	// Offset, if not nil, is set to that of the copy that was acknowledged.
+	Offset *int64
 }
 
 // What Kafka's format adds at most: to a batch, to each record, and to each header.
@@ -107,23 +109,29 @@ func (p *Producer) Write(ctx context.Context, messages []Message) error {
 	return &TooLargeError{w.tooLarge}
 }
 
+// PartitionOf gives a key's partition among so many, as Java's client does.
+func PartitionOf(key []byte, partitions int) int {
+	all := make([]int, partitions)
+	for i := range all {
+		all[i] = i
+	}
+	return kafka.Murmur2Balancer{Consistent: true}.Balance(kafka.Message{Key: key}, all...)
+}
+
 func (p *Producer) route(ctx context.Context, messages []Message) (map[destination][]int, error) {
-	routes, partitions := map[destination][]int{}, map[string][]int{}
+	routes, partitions := map[destination][]int{}, map[string]int{}
 	for i, m := range messages {
-		if partitions[m.Topic] == nil {
-			err := retry.Do(ctx, p.log, "find the partitions of "+m.Topic, func() error {
-				count, err := p.cluster.Partitions(ctx, m.Topic)
-				for partition := range count {
-					partitions[m.Topic] = append(partitions[m.Topic], partition)
-				}
+		if partitions[m.Topic] == 0 {
+			err := retry.Do(ctx, p.log, "find the partitions of "+m.Topic, func() (err error) {
+				partitions[m.Topic], err = p.cluster.Partitions(ctx, m.Topic)
 				return err
 			})
 			if err != nil {
 				return nil, err
 			}
 		}
-		to := destination{m.Topic, kafka.Murmur2Balancer{Consistent: true}.Balance(kafka.Message{Key: m.Key}, partitions[m.Topic]...)}
-		if m.Partition != nil && slices.Contains(partitions[m.Topic], *m.Partition) {
+		to := destination{m.Topic, PartitionOf(m.Key, partitions[m.Topic])}
+		if m.Partition != nil && *m.Partition >= 0 && *m.Partition < partitions[m.Topic] {
 			to.partition = *m.Partition
 		}
 		routes[to] = append(routes[to], i)
@@ -194,6 +202,11 @@ func (w *write) produce(ctx context.Context, to destination, indexes []int) erro
 	})
 	if err != nil {
 		return err
+	}
+	for i, index := range indexes {
+		if offset := w.messages[index].Offset; offset != nil && response.Error == nil {
+			*offset = response.BaseOffset + int64(i)
+		}
 	}
 	return response.Error
 }

@@ -26,7 +26,7 @@ func full() []schemas.Event {
 	}
 	page := schemas.Page{
 		DocumentID: "notice", PageNumber: 2, Text: "𝟙 must\x00pay", Metadata: metadata, PageCount: 9, PublicationID: "p1",
-		ObservedAt: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC), TextSource: "ocr", Width: 595.3, Height: 841.9,
+		ObservedAt: time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC), TextSource: "ocr", Withdrawn: true, Width: 595.3, Height: 841.9,
 		Blocks: []schemas.Block{{
 			Start: 0, End: 10, BBox: []float64{1, 2.5, 3, 4}, Anchor: "a1", Tag: "li", Style: "norm", Font: "Arial", FontSize: 9.5, Bold: true, Italic: true,
 			Lines: []schemas.Line{{Start: 0, End: 6, BBox: []float64{1, 2.5, 3, 3}}},
@@ -44,6 +44,12 @@ func full() []schemas.Event {
 			TimeLimits: []schemas.TimeLimit{{Span: span, Text: "daily", Duration: "P1D", Date: "2027-01-17", BusinessDays: true, Recurring: true}},
 		},
 	}
+	provision := &schemas.Provision{
+		DocumentID: "notice", ID: "p", Revision: 2, Position: 1, Citation: "6.2", Term: "firm", SectionPath: []string{"6 Pay"}, Text: "must pay", SourceURL: "u#page=2",
+		Parts: []schemas.Part{{PageNumber: 2, Span: span, Boxes: finding.Boxes}}, Confidence: 0.9, Kind: "obligation", Label: "a-b-c", Theme: "a", Topic: "b", Subtopic: "c",
+		LabelConfidence: 0.5, Sentences: finding.Sentences, References: []schemas.Link{{Reference: finding.References[0], ProvisionIDs: []string{"q"}}},
+		Actor: finding.Actor, TimeLimits: finding.TimeLimits, Model: "m@1", Metadata: metadata,
+	}
 	return []schemas.Event{
 		&page,
 		&schemas.Snippet{DocumentID: "notice", PageNumber: 2, Finding: finding, Text: "must\x00pay", Model: "m@1", Metadata: metadata},
@@ -55,6 +61,15 @@ func full() []schemas.Event {
 		&schemas.DeadLetter{
 			Reason: "undecodable", Message: "why", DocumentID: "notice", PageNumber: 2, SourceTopic: "t", SourcePartition: 1, SourceOffset: 3,
 			Key: []byte("k"), Value: []byte{0xff, 0}, Headers: []schemas.Header{{Key: "h", Value: []byte{1}}}, Truncated: true, ValueBytes: 5, ValueSHA256: "ab",
+		},
+		provision,
+		&schemas.Change{
+			DocumentID: "notice", ID: "c", Revision: 2, Type: "amended", Reason: "withdrawn", ProvisionID: "p", Before: provision, After: provision,
+			Diff: []schemas.Edit{{Op: "insert", Text: "not "}}, Metadata: metadata,
+		},
+		&schemas.Document{
+			DocumentID: "notice", Revision: 2, State: "incomplete", PublicationID: "p1", ObservedAt: page.ObservedAt, AssembledAt: page.ObservedAt, PageCount: 9, MissingPages: []int{3},
+			Provisions: 5, Changes: 10, Added: 1, Amended: 2, Renumbered: 3, Removed: 4, TraceID: "ab", Model: "m@1", Metadata: metadata,
 		},
 	}
 }
@@ -100,7 +115,7 @@ func TestJSONHasEveryFieldWithNoWrappers(t *testing.T) {
 	fixture.Must(t, err)
 	want := `{"document_id":"d","page_number":1,"text":"","version":null,"title":"T","publisher":null,"jurisdiction":null,` +
 		`"language":null,"url":null,"published_at":"2026-03-01T09:00:00Z","effective_from":null,"legal_status":"unknown","attributes":{},` +
-		`"page_count":null,"publication_id":null,"observed_at":null,"text_source":"native","width":null,"height":null,"blocks":[]}`
+		`"page_count":null,"publication_id":null,"observed_at":null,"text_source":"native","width":null,"height":null,"withdrawn":false,"blocks":[]}`
 	if string(got) != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -13,7 +13,7 @@ package schemas
 
 import "time"
 
-// Event is a *[Page], *[Snippet], *[PageResult] or *[DeadLetter].
+// Event is a *[Page], *[Snippet], *[PageResult], *[DeadLetter], *[Provision], *[Change] or *[Document].
 type Event interface {
 	// Schema returns the schema that this release writes the event with.
 	Schema() *Schema
@@ -45,6 +45,7 @@ type Page struct {
 	TextSource    string    `avro:"text_source"` // "ocr", "unreadable", or "" for native
 	Width         float64   `avro:"width"`
 	Height        float64   `avro:"height"`
+	Withdrawn     bool      `avro:"withdrawn"`
 	Blocks        []Block   `avro:"blocks"`
 }
 

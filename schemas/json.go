@@ -35,6 +35,24 @@ func (r *PageResult) UnmarshalJSON(data []byte) error { return unmarshal(data, r
 // UnmarshalJSON ignores unknown fields, and returns a *[RecordError] for a missing or wrong one.
 func (d *DeadLetter) UnmarshalJSON(data []byte) error { return unmarshal(data, d) }
 
+// MarshalJSON gives every field under its Avro name, with null where it is absent.
+func (p Provision) MarshalJSON() ([]byte, error) { return marshal(&p, false) }
+
+// UnmarshalJSON ignores unknown fields, and returns a *[RecordError] for a missing or wrong one.
+func (p *Provision) UnmarshalJSON(data []byte) error { return unmarshal(data, p) }
+
+// MarshalJSON gives every field under its Avro name, with null where it is absent.
+func (c Change) MarshalJSON() ([]byte, error) { return marshal(&c, false) }
+
+// UnmarshalJSON ignores unknown fields, and returns a *[RecordError] for a missing or wrong one.
+func (c *Change) UnmarshalJSON(data []byte) error { return unmarshal(data, c) }
+
+// MarshalJSON gives every field under its Avro name, with null where it is absent.
+func (d Document) MarshalJSON() ([]byte, error) { return marshal(&d, false) }
+
+// UnmarshalJSON ignores unknown fields, and returns a *[RecordError] for a missing or wrong one.
+func (d *Document) UnmarshalJSON(data []byte) error { return unmarshal(data, d) }
+
 func unmarshal(data []byte, into Event) error {
 	// encoding/json would put U+FFFD in place of bad bytes, and the text would no longer be what was published.
 	if !utf8.Valid(data) {

@@ -24,6 +24,8 @@ func (p *Page) Validate(maxTextBytes int) error {
 		return recordErrorf(ReasonInvalidPage, "page_number is %d, but pages count from 1", p.PageNumber)
 	case p.PageCount < 0:
 		return recordErrorf(ReasonInvalidPage, "page_count is negative")
+	case p.Withdrawn && (p.Text != "" || p.PageNumber != 1):
+		return recordErrorf(ReasonInvalidPage, "a page with withdrawn set must be page 1, and have no text")
 	case len(p.Text) > maxTextBytes:
 		return recordErrorf(ReasonPageTooLarge, "text is %s, over the %s limit (limits.page_bytes)", size(len(p.Text)), size(maxTextBytes))
 	case !utf8.ValidString(p.Text):

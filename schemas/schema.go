@@ -20,13 +20,22 @@ var (
 	pageResultText string
 	//go:embed dead_letter.avsc
 	deadLetterText string
+	//go:embed provision.avsc
+	provisionText string
+	//go:embed change.avsc
+	changeText string
+	//go:embed document.avsc
+	documentText string
 
 	pageSchema       = mustBind[Page](pageText)
 	snippetSchema    = mustBind[Snippet](snippetText)
 	pageResultSchema = mustBind[PageResult](pageResultText)
 	deadLetterSchema = mustBind[DeadLetter](deadLetterText)
+	provisionSchema  = mustBind[Provision](provisionText)
+	changeSchema     = mustBind[Change](changeText)
+	documentSchema   = mustBind[Document](documentText)
 
-	ownSchemas = []*Schema{pageSchema, snippetSchema, pageResultSchema, deadLetterSchema}
+	ownSchemas = []*Schema{pageSchema, snippetSchema, pageResultSchema, deadLetterSchema, provisionSchema, changeSchema, documentSchema}
 )
 
 // maxItems is the most that an array or a map may hold.

@@ -9,6 +9,7 @@ import (
 
 	"regstream/inference"
 	"regstream/internal/demo"
+	"regstream/internal/source"
 	"regstream/internal/telemetry"
 )
 
@@ -16,22 +17,29 @@ func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo [FILE...]",
 		Short: "Send a sample, or your files, through the real service on an embedded broker",
-		Long:  "Starts a broker and the service in this process, publishes pages over TCP, and shows the snippets\nand each stage's time. With no file, it uses a fictional regulation.\n\n" + filesHelp,
+		Long:  "Starts a broker and the service in this process, publishes pages over TCP, and shows the snippets\nand each stage's time. With no file, it uses a fictional regulation, and shows what its second version changes.\n\n" + filesHelp,
 		Example: `  regstream demo
   regstream demo notice.pdf pages.jsonl.gz`,
 	}
 	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
+		var later <-chan source.Item
 		if len(in.args) == 0 {
+			reader.ID = cmp.Or(reader.ID, demo.SampleID)
+			in.cmd.SetIn(strings.NewReader(demo.Amended))
+			var err error
+			if later, err = in.read(ctx, reader, []string{"-"}); err != nil {
+				return err
+			}
 			in.cmd.SetIn(strings.NewReader(demo.Sample))
-			in.args, reader.ID = []string{"-"}, cmp.Or(reader.ID, demo.SampleID)
+			in.args = []string{"-"}
 		}
 		items, err := in.files(ctx, reader)
 		if err != nil {
 			return err
 		}
 		return in.withModel(func(model *inference.Model) error {
-			job := demo.Job{Config: in.config, Model: model, Log: in.log, Items: items, Out: cmd.OutOrStdout(), Refuse: in.refuse}
+			job := demo.Job{Config: in.config, Model: model, Log: in.log, Items: items, Later: later, Out: cmd.OutOrStdout(), Refuse: in.refuse}
 			if in.config.Log.Level == "info" { // topics and partitions are not what the demo is about
 				job.Log = telemetry.NewLogger(cmd.ErrOrStderr(), "warn", in.config.Log.Format == "json")
 			}

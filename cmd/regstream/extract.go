@@ -12,24 +12,26 @@ import (
 )
 
 func extractCommand() *cobra.Command {
-	emit := choice{"snippets", []string{"snippets", "page-results", "pages"}}
+	emit := choice{"snippets", []string{"snippets", "page-results", "provisions", "pages"}}
 	format := choice{"jsonl", []string{"jsonl", "csv", "label-studio"}}
 	cmd := &cobra.Command{
 		Use:   "extract FILE...",
 		Short: "Print the snippets in files as JSON Lines, with no Kafka",
 		Long:  "Runs the service's pipeline from files to standard output, and gives the same events.\n\n" + filesHelp,
 		Example: `  regstream extract notice.pdf | jq -r 'select(.kind == "obligation") | .text'
+  regstream extract --emit provisions act.html | jq -r '[.citation, .kind] | @tsv'
   regstream extract --format csv --publisher MAS circulars/ > register.csv
   regstream extract --emit pages rulebook.docx | jq -r .text`,
 		Args: needFiles,
-		PreRunE: func(*cobra.Command, []string) error {
-			if format.value != "jsonl" && emit.value != "snippets" {
-				return fmt.Errorf("--format %s is for snippets, and not for --emit %s", format.value, emit.value)
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			of := map[string]string{"jsonl": emit.value, "csv": "provisions", "label-studio": "snippets"}[format.value]
+			if cmd.Flags().Changed("emit") && emit.value != of {
+				return fmt.Errorf("--format %s is for %s, and not for --emit %s", format.value, of, emit.value)
 			}
 			return nil
 		},
 	}
-	cmd.Flags().Var(&emit, "emit", "what to print: snippets, page-results, pages")
+	cmd.Flags().Var(&emit, "emit", "what to print: snippets, page-results, provisions, pages")
 	cmd.Flags().Var(&format, "format", "jsonl; csv, an obligations register for Excel; or label-studio, tasks to correct")
 	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
@@ -48,6 +50,8 @@ func extractCommand() *cobra.Command {
 				return job.PageResults(ctx, p)
 			case format.value == "csv":
 				return job.Register(ctx, p)
+			case emit.value == "provisions":
+				return job.Provisions(ctx, p)
 			case format.value == "label-studio":
 				return job.Tasks(ctx, p)
 			}

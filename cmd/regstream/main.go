@@ -33,7 +33,8 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(demoCommand(), runCommand(), publishCommand(), feedCommand(), ingestCommand(), tailCommand(), extractCommand(), annotateCommand(), evalCommand(), alignCommand(),
+	root.AddCommand(demoCommand(), runCommand(), assembleCommand(), publishCommand(), withdrawCommand(), statusCommand(),
+		feedCommand(), ingestCommand(), tailCommand(), extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(),
 		redriveCommand(), configCommand(), brokerCommand())
 	return root
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/segmentio/kafka-go"
@@ -60,8 +61,11 @@ func (c *Cluster) topicConfig(topic string) kafka.TopicConfig {
 		ReplicationFactor: cmp.Or(c.config.Topics.Replication, -1),
 		ConfigEntries:     []kafka.ConfigEntry{{ConfigName: "max.message.bytes", ConfigValue: strconv.Itoa(int(c.config.MaxMessageBytes))}},
 	}
-	if topic == c.config.Topics.Schemas {
+	names := c.config.Topics
+	if topic == names.Schemas {
 		t.NumPartitions = 1
+	}
+	if slices.Contains([]string{names.Schemas, names.Provisions, names.Documents, names.State}, topic) {
 		t.ConfigEntries = append(t.ConfigEntries, kafka.ConfigEntry{ConfigName: "cleanup.policy", ConfigValue: "compact"})
 	}
 	return t

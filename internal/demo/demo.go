@@ -2,12 +2,14 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"time"
 
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
@@ -17,6 +19,7 @@ import (
 	"regstream/consumer"
 	"regstream/internal/broker"
 	"regstream/internal/publish"
+	"regstream/internal/redline"
 	"regstream/internal/service"
 	"regstream/internal/source"
 	"regstream/pipeline"
@@ -28,6 +31,11 @@ import (
 //go:embed fictional-notice.txt
 var Sample string
 
+// Amended is its second version.
+//
+//go:embed fictional-notice-amended.txt
+var Amended string
+
 // SampleID is its document id.
 const SampleID = "fictional-notice"
 
@@ -37,6 +45,8 @@ type Job struct {
 	Model  pipeline.Model
 	Log    *slog.Logger
 	Items  <-chan source.Item
+	// Later, if not nil, is published after Items. Only its changes are shown.
+	Later  <-chan source.Item
 	Out    io.Writer
 	Refuse func(place string, err error)
 }
@@ -57,6 +67,14 @@ func (j Job) Run(ctx context.Context) error {
 	if err != nil || pages == 0 {
 		return err
 	}
+	all := pages
+	if j.Later != nil {
+		more, err := publish.Job{Config: cfg, Log: j.Log, Items: j.Later, Refuse: j.Refuse}.Run(ctx)
+		if all += more; err != nil {
+			return err
+		}
+	}
+	cfg.Assemble.Enabled = j.Later != nil
 	metrics := sdkmetric.NewManualReader()
 	running, stop := context.WithCancel(ctx)
 	defer stop()
@@ -66,7 +84,7 @@ func (j Job) Run(ctx context.Context) error {
 		return service.Service{Config: cfg, Model: j.Model, Log: j.Log, Meters: meters}.Run(running)
 	})
 	var seen tally
-	for running.Err() == nil && seen.finished < pages {
+	for running.Err() == nil && (seen.finished < all || (j.Later != nil && seen.revisions < 2 && seen.refused == 0)) {
 		time.Sleep(20 * time.Millisecond)
 		if seen, err = count(ctx, metrics); err != nil {
 			break
@@ -83,12 +101,26 @@ func (j Job) report(ctx context.Context, cfg config.Config, pages int, seen tall
 	r := &report{out: j.Out}
 	r.printf("Published %s to %s on the embedded broker at %s.\nRead back from %s:\n", plural(pages, "page"), cfg.Topics.Pages, cfg.Brokers[0], cfg.Topics.Snippets)
 	var decoder schemas.Decoder
-	for _, topic := range []string{cfg.Topics.Snippets, cfg.Topics.DeadLetters} {
+	var changes []*schemas.Change
+	topics, number := []string{cfg.Topics.Snippets, cfg.Topics.DeadLetters}, 0
+	if j.Later != nil {
+		topics = append(topics, cfg.Topics.Changes)
+	}
+	for _, topic := range topics {
 		err := consumer.Scan{Config: cfg, Log: j.Log, Topic: topic}.Run(ctx, func(record consumer.Record) error {
 			event, err := decoder.Decode(ctx, record.Value)
 			switch event := event.(type) {
 			case *schemas.Snippet:
-				r.snippet(event)
+				if j.Later == nil || event.PageNumber >= number {
+					r.snippet(event)
+					number = event.PageNumber
+				} else {
+					number = math.MaxInt // the second version has begun
+				}
+			case *schemas.Change:
+				if event.Revision > 1 {
+					changes = append(changes, event)
+				}
 			case *schemas.DeadLetter:
 				j.Refuse("dead letter", errors.New(event.Message))
 			}
@@ -98,6 +130,11 @@ func (j Job) report(ctx context.Context, cfg config.Config, pages int, seen tall
 			return fmt.Errorf("read %s: %w", topic, err)
 		}
 	}
-	r.summary(pages, j.Model.Info().Device, seen)
+	r.printf("\n%s on %s.\n", plural(r.snippets, "snippet"), plural(pages, "page"))
+	if j.Later != nil {
+		r.printf("\nPublished a second version. Read back from %s:\n\n", cfg.Topics.Changes)
+		r.err = cmp.Or(r.err, redline.Write(j.Out, changes, false))
+	}
+	r.summary(j.Model.Info().Device, seen)
 	return r.err
 }

@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"regstream/internal/redline"
 	"regstream/schemas"
 )
-
-const lineWidth = 96
 
 // report writes the demo's output for a person to read.
 type report struct {
@@ -27,7 +24,7 @@ func (r *report) printf(format string, args ...any) {
 }
 
 func (r *report) snippet(s *schemas.Snippet) {
-	if heading := fmt.Sprintf("%s, page %d", strings.Join(words(s.DocumentID), " "), s.PageNumber); heading != r.heading {
+	if heading := fmt.Sprintf("%s, page %d", strings.Join(redline.Words(s.DocumentID), " "), s.PageNumber); heading != r.heading {
 		r.printf("\n%s\n", heading)
 		r.heading = heading
 	}
@@ -39,15 +36,7 @@ func (r *report) snippet(s *schemas.Snippet) {
 		notes += ", continues"
 	}
 	r.printf("\n  %s  (confidence %.2f%s)\n", strings.TrimSpace(cmp.Or(s.Kind, "snippet")+"  "+s.Label), s.Confidence, notes)
-	line := "   "
-	for _, word := range words(s.Text) {
-		if line != "   " && utf8.RuneCountInString(line+word) >= lineWidth {
-			r.printf("%s\n", line)
-			line = "   "
-		}
-		line += " " + word
-	}
-	r.printf("%s\n", line)
+	r.printf("%s", redline.Wrap(s.Text, "    "))
 	var found []string
 	if s.Actor != nil {
 		found = append(found, fmt.Sprintf("who: %s (%s)", s.Actor.Text, cmp.Or(s.Actor.Type, "unknown")))
@@ -64,13 +53,8 @@ func (r *report) snippet(s *schemas.Snippet) {
 	r.snippets++
 }
 
-// words splits at control characters too, so that a document can't send escape codes to the terminal.
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-}
-
-func (r *report) summary(pages int, device string, seen tally) {
-	r.printf("\n%s on %s. A page's mean time in each stage, on the %s:\n\n", plural(r.snippets, "snippet"), plural(pages, "page"), strings.ToUpper(device))
+func (r *report) summary(device string, seen tally) {
+	r.printf("\nA page's mean time in each stage, on the %s:\n\n", strings.ToUpper(device))
 	for _, stage := range []string{"admit", "decode", "tokenize", "batch", "infer", "post-process", "annotate", "emit"} {
 		r.printf("  %-13s %8.2f ms\n", stage, seen.stages[stage].Seconds()*1000)
 	}

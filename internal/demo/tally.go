@@ -10,8 +10,9 @@ import (
 
 // tally is what the service's own metrics say so far.
 type tally struct {
-	finished int                      // pages and dead letters
-	stages   map[string]time.Duration // a page's mean time in each
+	finished           int // pages and dead letters
+	revisions, refused int
+	stages             map[string]time.Duration // a page's mean time in each
 }
 
 func count(ctx context.Context, reader *sdkmetric.ManualReader) (tally, error) {
@@ -23,10 +24,14 @@ func count(ctx context.Context, reader *sdkmetric.ManualReader) (tally, error) {
 	for _, scope := range collected.ScopeMetrics {
 		for _, m := range scope.Metrics {
 			switch m.Name {
-			case "regstream.pages", "regstream.dead_letters":
-				for _, point := range m.Data.(metricdata.Sum[int64]).DataPoints {
-					t.finished += int(point.Value)
-				}
+			case "regstream.pages":
+				t.finished += sum(m)
+			case "regstream.dead_letters":
+				t.finished, t.refused = t.finished+sum(m), t.refused+sum(m)
+			case "regstream.assemble.dead_letters":
+				t.refused += sum(m)
+			case "regstream.assemble.revisions":
+				t.revisions = sum(m)
 			case "regstream.stage.duration":
 				for _, point := range m.Data.(metricdata.Histogram[float64]).DataPoints {
 					stage, _ := point.Attributes.Value("stage")
@@ -36,4 +41,11 @@ func count(ctx context.Context, reader *sdkmetric.ManualReader) (tally, error) {
 		}
 	}
 	return t, nil
+}
+
+func sum(m metricdata.Metrics) (n int) {
+	for _, point := range m.Data.(metricdata.Sum[int64]).DataPoints {
+		n += int(point.Value)
+	}
+	return n
 }

@@ -50,22 +50,6 @@ func (j Job) PageResults(ctx context.Context, p pipeline.Pipeline) error {
 	return j.run(ctx, p, func(out *pipeline.Output) error { return encoder.Encode(out.Result) })
 }
 
-// Register prints the snippets as CSV.
-func (j Job) Register(ctx context.Context, p pipeline.Pipeline) error {
-	register, err := newRegister(j.Out)
-	if err != nil {
-		return err
-	}
-	return j.run(ctx, p, func(out *pipeline.Output) error {
-		for _, snippet := range out.Snippets() {
-			if err := register.add(snippet); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 // Tasks prints a JSON array of Label Studio's tasks, one for each page that has text.
 func (j Job) Tasks(ctx context.Context, p pipeline.Pipeline) error {
 	encoder, before := newEncoder(j.Out), "["

@@ -16,7 +16,7 @@ import (
 // Excel's cells hold 32,767 UTF-16 units.
 const cellRunes = 16000
 
-// register writes snippets as CSV for a spreadsheet.
+// register writes provisions as CSV for a spreadsheet.
 type register struct{ out *csv.Writer }
 
 func newRegister(w io.Writer) (register, error) {
@@ -25,12 +25,12 @@ func newRegister(w io.Writer) (register, error) {
 	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without it, Excel takes the file for Windows-1252
 		return r, err
 	}
-	return r, r.out.WriteAll([][]string{strings.Fields("document_id page_number kind text theme topic subtopic label confidence label_confidence continued continues " +
-		"title publisher jurisdiction legal_status published_at effective_from version url start end id")})
+	return r, r.out.WriteAll([][]string{strings.Fields("document_id citation kind text actor time_limits section theme topic subtopic label confidence label_confidence page_number " +
+		"title publisher jurisdiction legal_status published_at effective_from version source_url id")})
 }
 
 // add gives a text that is too long for one cell several rows, with the same id.
-func (r register) add(s *schemas.Snippet) error {
+func (r register) add(s *schemas.Provision) error {
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) }
 	date := func(t time.Time) string {
 		if t.IsZero() {
@@ -38,12 +38,22 @@ func (r register) add(s *schemas.Snippet) error {
 		}
 		return t.Format(time.DateOnly)
 	}
+	var actor, page string
+	var limits []string
+	if s.Actor != nil {
+		actor = s.Actor.Text
+	}
+	if len(s.Parts) > 0 {
+		page = strconv.Itoa(s.Parts[0].PageNumber)
+	}
+	for _, limit := range s.TimeLimits[:min(len(s.TimeLimits), 100)] {
+		limits = append(limits, limit.Text)
+	}
 	var rows [][]string
 	for text := range slices.Chunk([]rune(s.Text), cellRunes) {
 		row := []string{
-			s.DocumentID, strconv.Itoa(s.PageNumber), s.Kind, string(text), s.Theme, s.Topic, s.Subtopic, s.Label, number(s.Confidence), number(s.LabelConfidence),
-			strconv.FormatBool(s.Continued), strconv.FormatBool(s.Continues), s.Title, s.Publisher, s.Jurisdiction, s.LegalStatus, date(s.PublishedAt), date(s.EffectiveFrom),
-			s.Version, s.URL, strconv.Itoa(s.Start), strconv.Itoa(s.End), s.ID,
+			s.DocumentID, citation(s.Citation), s.Kind, string(text), actor, strings.Join(limits, " | "), strings.Join(s.SectionPath, " > "), s.Theme, s.Topic, s.Subtopic, s.Label,
+			number(s.Confidence), number(s.LabelConfidence), page, s.Title, s.Publisher, s.Jurisdiction, s.LegalStatus, date(s.PublishedAt), date(s.EffectiveFrom), s.Version, s.SourceURL, s.ID,
 		}
 		for i, text := range row {
 			row[i] = cell(text)
@@ -51,6 +61,14 @@ func (r register) add(s *schemas.Snippet) error {
 		rows = append(rows, row)
 	}
 	return r.out.WriteAll(rows)
+}
+
+// citation keeps a spreadsheet from reading 6.10 as 6.1, 1.2.3 as a date, or (4) as minus four.
+func citation(text string) string {
+	if text != "" && strings.Trim(text, "0123456789.-()") == "" {
+		return "¶ " + text
+	}
+	return text
 }
 
 // Where the list separator is a semicolon, as in much of Europe, Excel starts a cell after each one.

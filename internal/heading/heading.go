@@ -46,8 +46,8 @@ const (
 
 // How much the region model's log odds count beside the tagger's, and what is added to their mean. They were chosen on dev.
 const (
-	regionShare = 0.7
-	lean = 0.5
+	regionShare = 0.6
+	lean        = 0.3
 )
 
 // Find gives the page's headings, in order and with no overlap.

@@ -59,6 +59,11 @@ func (h *handler) document(ctx context.Context, r *http.Request) ([]*schemas.Pag
 	return pages, receipt{DocumentID: id, Version: pages[0].Version, PublicationID: pages[0].PublicationID, Warnings: document.Warnings}, nil
 }
 
+func withdrawal(_ context.Context, r *http.Request) ([]*schemas.Page, receipt, error) {
+	page := publish.Withdrawal(r.PathValue("id"))
+	return []*schemas.Page{page}, receipt{DocumentID: page.DocumentID, PublicationID: page.PublicationID}, page.Validate(0)
+}
+
 // unreadable gives the status for content that we have received and can't publish.
 func unreadable(err error) error {
 	fault, _ := errors.AsType[*schemas.RecordError](err)

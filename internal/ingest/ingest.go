@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"go.opentelemetry.io/otel"
@@ -63,6 +64,7 @@ func (s Server) Run(ctx context.Context) error {
 	h := &handler{s, publisher, requests, make(chan struct{}, s.Config.Ingest.Requests)}
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/documents", h.upload(h.document, s.Config.Files.MaxBytes+formBytes))
+	mux.Handle("DELETE /v1/documents/{id...}", h.upload(withdrawal, 0))
 	mux.Handle("POST /v1/pages", h.upload(h.pages, min(pagesBytes, s.Config.Files.MaxBytes)))
 	mux.Handle("GET /metrics", s.Metrics)
 	mux.Handle("GET /healthz", httpserve.Alive)
@@ -102,18 +104,19 @@ type refusal struct {
 // A reader makes pages of a request.
 type reader func(ctx context.Context, r *http.Request) ([]*schemas.Page, receipt, error)
 
-// upload is what the two routes share.
+// upload is what the routes share.
 func (h *handler) upload(read reader, limit config.Bytes) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		_, route, _ := strings.Cut(strings.Replace(r.Pattern, "...", "", 1), " ")
 		ctx, span := otel.Tracer("regstream/ingest").Start(tracing.ExtractHTTP(r.Context(), r.Header), r.Pattern, trace.WithSpanKind(trace.SpanKindServer),
-			trace.WithAttributes(attribute.String("http.request.method", r.Method), attribute.String("http.route", r.URL.Path)))
+			trace.WithAttributes(attribute.String("http.request.method", r.Method), attribute.String("http.route", route)))
 		got, err := h.take(ctx, w, r, read, limit)
 		status, body := http.StatusAccepted, any(got)
 		if err != nil {
 			status, body = statusOf(err), map[string]string{"error": err.Error()}
-			h.Log.WarnContext(ctx, "refused an upload", "route", r.URL.Path, "status", status, "error", err)
+			h.Log.WarnContext(ctx, "refused an upload", "route", route, "status", status, "error", err)
 		} else {
-			h.Log.InfoContext(ctx, "published", "route", r.URL.Path, "document_id", got.DocumentID, "pages", got.Pages)
+			h.Log.InfoContext(ctx, "published", "route", route, "document_id", got.DocumentID, "pages", got.Pages)
 		}
 		switch status {
 		case http.StatusUnauthorized:
@@ -121,7 +124,7 @@ func (h *handler) upload(read reader, limit config.Bytes) http.HandlerFunc {
 		case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 			w.Header().Set("Retry-After", "2")
 		}
-		h.requests.Add(ctx, 1, metric.WithAttributes(attribute.String("route", r.URL.Path), attribute.Int("status", status)))
+		h.requests.Add(ctx, 1, metric.WithAttributes(attribute.String("route", route), attribute.Int("status", status)))
 		if span.SetAttributes(attribute.Int("http.response.status_code", status)); status < http.StatusInternalServerError {
 			err = nil // the client's fault
 		}

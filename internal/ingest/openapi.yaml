@@ -53,6 +53,21 @@ paths:
         "422": {$ref: "#/components/responses/Unreadable"}
         "429": {$ref: "#/components/responses/Busy"}
         "503": {$ref: "#/components/responses/NotAcknowledged"}
+  /v1/documents/{id}:
+    delete:
+      operationId: withdrawDocument
+      summary: Withdraw a repealed document
+      description: Its provisions are removed once the service has read the pages before the withdrawal. The id is not checked.
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}, description: "The document's id. Its slashes may be left as they are."}
+      responses:
+        "202": {$ref: "#/components/responses/Acknowledged"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/NotLocal"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "503": {$ref: "#/components/responses/NotAcknowledged"}
   /v1/pages:
     post:
       operationId: publishPages

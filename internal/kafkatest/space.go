@@ -57,7 +57,7 @@ func On(t *testing.T, broker *Broker) *Space {
 	c, prefix := &f.Config, strings.ToLower(rand.Text()[:8])
 	c.Brokers, c.Group, c.HTTP = []string{broker.Address()}, prefix, "off"
 	c.SessionTimeout, c.ConnectTimeout, c.Topics.Partitions = 4*time.Second, time.Minute, 3
-	for _, topic := range []*string{&c.Topics.Pages, &c.Topics.Snippets, &c.Topics.PageResults, &c.Topics.DeadLetters, &c.Topics.Schemas} {
+	for _, topic := range []*string{&c.Topics.Pages, &c.Topics.Snippets, &c.Topics.PageResults, &c.Topics.DeadLetters, &c.Topics.Schemas, &c.Topics.Provisions, &c.Topics.Changes, &c.Topics.Documents, &c.Topics.State} {
 		*topic = strings.Replace(*topic, "regulation", prefix, 1)
 	}
 	f.client = f.Client(kgo.RecordPartitioner(kgo.ManualPartitioner()))
@@ -161,4 +161,12 @@ func (f *Space) Lag() (lag int64) {
 func (f *Space) AwaitNoLag() {
 	f.t.Helper()
 	Eventually(f.t, "a lag of zero", func() bool { return f.Lag() == 0 })
+}
+
+// AwaitAssembled waits until the document tier has committed everything in the page results topic.
+func (f *Space) AwaitAssembled() {
+	f.t.Helper()
+	tier := *f
+	tier.Config.Group, tier.Config.Topics.Pages = f.Config.Group+"-assemble", f.Config.Topics.PageResults
+	tier.AwaitNoLag()
 }

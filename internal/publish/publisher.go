@@ -66,6 +66,13 @@ func (s Stamp) Apply(pages ...*schemas.Page) {
 	}
 }
 
+// Withdrawal is the page that says that a document is repealed.
+func Withdrawal(id string) *schemas.Page {
+	page := &schemas.Page{DocumentID: id, PageNumber: 1, PageCount: 1, Withdrawn: true}
+	NewStamp().Apply(page)
+	return page
+}
+
 // Pages returns once Kafka has acknowledged them all. If one is over max_message_bytes, it writes none.
 func (p *Publisher) Pages(ctx context.Context, pages []*schemas.Page) error {
 	records := make([]record, len(pages))

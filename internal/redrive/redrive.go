@@ -73,6 +73,9 @@ func (j Job) Republish(ctx context.Context) (count int, err error) {
 		// An empty value must not become a tombstone.
 		value := append([]byte{}, letter.Value...)
 		m := producer.Message{Topic: j.Config.Topics.Pages, Key: letter.Key, Value: value, Headers: letter.Headers}
+		if letter.SourceTopic == j.Config.Topics.PageResults { // the document tier's
+			m.Topic = letter.SourceTopic
+		}
 		if letter.SourceTopic == m.Topic {
 			m.Partition = &letter.SourcePartition
 		}

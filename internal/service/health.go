@@ -44,20 +44,37 @@ func readiness(status consumer.Status, stopping bool) error {
 	return nil
 }
 
-// observe reports the group's status as metrics.
-func observe(meter metric.Meter, group *consumer.Group, cfg config.Config) error {
-	_, lagErr := meter.Int64ObservableGauge("regstream.consumer.lag",
-		metric.WithDescription("Offsets from the committed one to the end, for each assigned partition."),
-		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
-			for _, p := range group.Status().Partitions {
-				o.Observe(p.Lag, metric.WithAttributes(attribute.String("partition", strconv.Itoa(p.Partition))))
-			}
-			return nil
-		}))
+// each puts a question to every tier.
+func each(tiers []tier, ask func(consumer.Status) error) (err error) {
+	for _, t := range tiers {
+		if own := ask(t.status()); own != nil {
+			err = errors.Join(err, fmt.Errorf("%s%w", t.prefix, own))
+		}
+	}
+	return err
+}
+
+func healthOf(tiers []tier, cfg config.Config) error {
+	return each(tiers, func(status consumer.Status) error { return health(status, time.Now(), cfg.StallTimeout) })
+}
+
+// observe reports the tiers' status as metrics.
+func observe(meter metric.Meter, tiers []tier, cfg config.Config) (lagErr error) {
+	for _, t := range tiers {
+		_, err := meter.Int64ObservableGauge(t.lagMetric,
+			metric.WithDescription("Offsets from the committed one to the end, for each assigned partition."),
+			metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
+				for _, p := range t.status().Partitions {
+					o.Observe(p.Lag, metric.WithAttributes(attribute.String("partition", strconv.Itoa(p.Partition))))
+				}
+				return nil
+			}))
+		lagErr = errors.Join(lagErr, err)
+	}
 	_, blockedErr := meter.Float64ObservableGauge("regstream.consumer.blocked", metric.WithUnit("s"),
 		metric.WithDescription("How long a publisher's open transaction has held each partition back."),
 		metric.WithFloat64Callback(func(_ context.Context, o metric.Float64Observer) error {
-			for _, p := range group.Status().Partitions {
+			for _, p := range tiers[0].status().Partitions {
 				o.Observe(p.Blocked.Seconds(), metric.WithAttributes(attribute.String("partition", strconv.Itoa(p.Partition))))
 			}
 			return nil
@@ -65,7 +82,11 @@ func observe(meter metric.Meter, group *consumer.Group, cfg config.Config) error
 	_, expiredErr := meter.Int64ObservableCounter("regstream.expired_offsets",
 		metric.WithDescription("Offsets that retention removed before they were read. With commit=none the group had no offset, so it may just be new."),
 		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
-			status := group.Status()
+			var status consumer.Status
+			for _, t := range tiers {
+				own := t.status()
+				status.Expired, status.Uncertain = status.Expired+own.Expired, status.Uncertain+own.Uncertain
+			}
 			o.Observe(status.Expired, metric.WithAttributes(attribute.String("commit", "known")))
 			o.Observe(status.Uncertain, metric.WithAttributes(attribute.String("commit", "none")))
 			return nil
@@ -73,7 +94,7 @@ func observe(meter metric.Meter, group *consumer.Group, cfg config.Config) error
 	_, healthErr := meter.Int64ObservableGauge("regstream.healthy",
 		metric.WithDescription("1 while /healthz passes, and 0 otherwise."),
 		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
-			if health(group.Status(), time.Now(), cfg.StallTimeout) == nil {
+			if healthOf(tiers, cfg) == nil {
 				o.Observe(1)
 			} else {
 				o.Observe(0)

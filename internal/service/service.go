@@ -1,4 +1,4 @@
-// Package service is `regstream run`: the pipeline between a consumer group and the event topics.
+// Package service is `regstream run` and `regstream assemble`: the two tiers, and the operators' endpoints.
 package service
 
 import (
@@ -9,10 +9,13 @@ import (
 
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/metric"
+	"golang.org/x/sync/errgroup"
 
 	"regstream/config"
 	"regstream/consumer"
+	"regstream/internal/assemble"
 	"regstream/internal/catalog"
+	"regstream/internal/revision"
 	"regstream/pipeline"
 	"regstream/producer"
 	"regstream/schemas"
@@ -24,27 +27,60 @@ type Service struct {
 	Model  pipeline.Model
 	Log    *slog.Logger
 
+	OnlyDocuments bool // leaves the page tier to other processes
+
 	Meters  metric.MeterProvider // default: OpenTelemetry's global one
 	Metrics http.Handler         // serves /metrics, if not nil
 }
 
 // Run serves until ctx ends, and then drains.
 func (s Service) Run(ctx context.Context) error {
-	cfg := s.Config
-	group, err := consumer.NewGroup(cfg, cfg.Topics.Pages, s.Log)
-	if err != nil {
+	s.Meters = cmp.Or(s.Meters, otel.GetMeterProvider())
+	var tiers []tier
+	if !s.OnlyDocuments {
+		group, err := consumer.NewGroup(s.Config, s.Config.Topics.Pages, s.Log)
+		if err != nil {
+			return err
+		}
+		tiers = append(tiers, tier{"", "regstream.consumer.lag", group.Status, func(ctx context.Context) error { return s.pages(ctx, group) }})
+	}
+	if s.OnlyDocuments || s.Config.Assemble.Enabled {
+		judge, err := revision.NewJudge(s.Config, s.Model)
+		if err != nil {
+			return err
+		}
+		assembler, err := assemble.New(s.Config, judge, s.Log, s.Meters)
+		if err != nil {
+			return err
+		}
+		tiers = append(tiers, tier{"assemble: ", "regstream.assemble.lag", assembler.Status, assembler.Run})
+	}
+	if err := observe(s.Meters.Meter("regstream/service"), tiers, s.Config); err != nil {
 		return err
 	}
-	meters := cmp.Or(s.Meters, otel.GetMeterProvider())
-	if err := observe(meters.Meter("regstream/service"), group, cfg); err != nil {
-		return err
-	}
-	stopServing, err := s.serve(ctx, group)
+	stopServing, err := s.serve(ctx, tiers)
 	if err != nil {
 		return err
 	}
 	defer stopServing()
+	running, ctx := errgroup.WithContext(ctx)
+	for _, t := range tiers {
+		running.Go(func() error { return t.run(ctx) })
+	}
+	return running.Wait()
+}
 
+// tier is one of the service's consumer groups.
+type tier struct {
+	prefix    string // of what the probes say of it
+	lagMetric string
+	status    func() consumer.Status
+	run       func(context.Context) error
+}
+
+// pages runs the page tier.
+func (s Service) pages(ctx context.Context, group *consumer.Group) error {
+	cfg := s.Config
 	writers, err := catalog.New(cfg, s.Log)
 	if err != nil {
 		return err
@@ -65,7 +101,7 @@ func (s Service) Run(ctx context.Context) error {
 	}
 	defer writer.Close()
 
-	p := pipeline.Pipeline{Config: cfg, Model: s.Model, Lookup: writers.Lookup, Log: s.Log, MeterProvider: meters}
+	p := pipeline.Pipeline{Config: cfg, Model: s.Model, Lookup: writers.Lookup, Log: s.Log, MeterProvider: s.Meters}
 	sink := &sink{config: cfg, log: s.Log, encoder: encoder, producer: writer, tracer: otel.Tracer("regstream/service")}
 	return p.Run(ctx, fromGroup(group), sink.write)
 }

@@ -81,6 +81,14 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 	return slices.DeleteFunc(findings, func(f schemas.Finding) bool { return f.Confidence < rules.MinConfidence }), roles(page, runs)
 }
 
+// Whole labels all of a page as one snippet. Its confidence is the mean probability that a token is inside one.
+func Whole(page Page, rules Rules) schemas.Finding {
+	r := run{0, len(page.Tokens.Start)}
+	f := schemas.Finding{Kind: page.Heads["kind"].vote(r), Confidence: rounded(1 - page.Heads["boundary"].mean(r, "O"))}
+	label(&f, page, r, rules)
+	return f
+}
+
 // span gives the code points of a run of whole words. It takes in what the tokenizer dropped at either end, such as
 // a combining accent.
 func (p Page) span(r run) (start, end int) {

@@ -49,7 +49,7 @@ var (
 	// These hold text even when all of it is in inline elements.
 	paragraphs = set("Text TitleText MarginalNote", "text heading", "content title", "P TXT ALINEA", "p chapeau", "FP HEAD")
 	// These are blocks even inside another's text.
-	structure = set("Paragraph List Item Provision", "para label-para list", "paragraph table", "P LIST ITEM NP DLIST DLIST.ITEM TBL QUOT.S ALINEA", "p blockList item")
+	structure = set("Paragraph List Item Provision", "para label-para list", "paragraph table subpart section appendix interpretations", "P LIST ITEM NP DLIST DLIST.ITEM TBL QUOT.S ALINEA", "p blockList item")
 	// A waiting number and footnotes go no further than the end of one of these.
 	provisions = set("Section Subsection", "prov subprov", "section analysisParagraph", "PARAG ARTICLE CONSID", "P1 P2", "article subsection", "DIV8")
 	divisions  = set("Body Schedule Section", "body part subpart prov schedule", "section appendix", "DIVISION ARTICLE ENACTING.TERMS", "Part Chapter P1group", "chapter article", "DIV5 DIV6 DIV8")

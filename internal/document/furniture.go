@@ -1,0 +1,106 @@
+package document
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"regstream/internal/marker"
+	"regstream/internal/outline"
+)
+
+// Furniture is looked for in so many lines at the top and the bottom of a page.
+const edgeLines = 5
+
+var (
+	pageNumber = regexp.MustCompile(`^(?i)(?:[-–—] ?\d{1,4} ?[-–—]|page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?|\d{1,4} ?(?:of|/) ?\d{1,4})$`)
+	// The marks with which a consolidated EU text shows where its amendments begin and end.
+	amendmentMark = regexp.MustCompile(`[▼►](?:B|[MCA]\d+)\b(?: —{3,})?|◄`)
+)
+
+// markFurniture finds the running headers and footers by how they repeat, which one page can't show the model.
+func markFurniture(lines []*line, pages int) {
+	type sightings struct {
+		lines                          []*line
+		pages, called, inSnippet, same int
+	}
+	seen := map[string]*sightings{}
+	for _, l := range lines {
+		if strings.ContainsAny(l.text, "▼►◄") && strings.TrimSpace(amendmentMark.ReplaceAllString(l.text, "")) == "" {
+			l.role = furniture
+		}
+		if l.fromEdge >= edgeLines || l.isMarkup() || len(l.text) > 250 {
+			continue
+		}
+		if pageNumber.MatchString(l.text) && (l.snippet == nil || !strings.Contains(l.text, "/")) {
+			l.role = furniture
+		}
+		key := pattern(l.text)
+		if seen[key] == nil {
+			seen[key] = new(sightings)
+		}
+		s := seen[key]
+		if len(s.lines) == 0 || s.lines[len(s.lines)-1].page != l.page {
+			s.pages++
+		}
+		s.lines = append(s.lines, l)
+		s.called, s.inSnippet, s.same = s.called+count(l.called == "furniture"), s.inSnippet+count(l.snippet != nil), s.same+count(l.text == s.lines[0].text)
+	}
+	for key, s := range seen {
+		if key == "#" {
+			markPageNumbers(s.lines)
+			continue
+		}
+		often := s.pages >= 3 && 10*s.pages >= 3*pages && (2*s.inSnippet < len(s.lines) || s.same == len(s.lines))
+		judged := s.pages >= 2 && 2*s.called >= len(s.lines)
+		for _, l := range s.lines {
+			if (judged || (often && !endsLikeText(l.text))) && !marker.Is(l.text) && !outline.NamesUnit(l.text) {
+				l.role = furniture
+			}
+		}
+	}
+}
+
+// pattern is a line with a sign for each number.
+func pattern(text string) string {
+	var key []rune
+	for _, r := range strings.Join(strings.Fields(text), " ") {
+		if !unicode.IsDigit(r) {
+			key = append(key, r)
+		} else if len(key) == 0 || key[len(key)-1] != '#' {
+			key = append(key, '#')
+		}
+	}
+	return string(key)
+}
+
+func endsLikeText(text string) bool {
+	return strings.ContainsAny(text[len(text)-1:], ".;:,") || strings.HasSuffix(text, " and") || strings.HasSuffix(text, " or")
+}
+
+// markPageNumbers takes the bare numbers that keep step with the pages. Another may be a paragraph's.
+func markPageNumbers(lines []*line) {
+	ahead := func(l *line) (n int) {
+		for _, digit := range l.text[:min(len(l.text), 6)] {
+			n = 10*n + int(digit-'0')
+		}
+		return n - l.page.PageNumber
+	}
+	steps := map[int]int{}
+	for _, l := range lines {
+		steps[ahead(l)]++
+	}
+	done := map[int]bool{}
+	for _, l := range lines {
+		if n := steps[ahead(l)]; !done[l.page.PageNumber] && ((n >= 2 && (l.snippet == nil || l.isLast)) || (n >= 3 && l.fromEdge == 0)) {
+			l.role, done[l.page.PageNumber] = furniture, true
+		}
+	}
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}

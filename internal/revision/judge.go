@@ -1,0 +1,59 @@
+package revision
+
+import (
+	"context"
+	"errors"
+
+	"go.opentelemetry.io/otel"
+
+	"regstream/config"
+	"regstream/inference"
+	"regstream/internal/annotate"
+	"regstream/internal/finder"
+	"regstream/pipeline"
+	"regstream/schemas"
+)
+
+// Judge is the models as a document.Judge. It is safe for concurrent use.
+type Judge struct {
+	model     pipeline.Model
+	finder    finder.Finder
+	annotator annotate.Annotator
+}
+
+// NewJudge takes the page tier's model and settings.
+func NewJudge(cfg config.Config, model pipeline.Model) (Judge, error) {
+	annotator, err := annotate.New(cfg, model.Info().Taggers, otel.Tracer("regstream/revision"))
+	return Judge{model, finder.New(model.Info(), 0, ""), annotator}, err
+}
+
+// Label implements document.Judge.
+func (j Judge) Label(ctx context.Context, text, title string) (schemas.Finding, error) {
+	page, err := j.model.Tokenize(text)
+	titled, titleErr := j.model.Tokenize(finder.Title(title))
+	if err := errors.Join(err, titleErr); err != nil || len(page.Windows) == 0 {
+		return schemas.Finding{}, err
+	}
+	for _, window := range page.Windows {
+		if err := j.model.Run(ctx, []*inference.Window{window}); err != nil {
+			return schemas.Finding{}, err
+		}
+	}
+	return j.finder.Whole(text, page, titled.Tokens.ID), nil
+}
+
+// Annotate implements document.Judge.
+func (j Judge) Annotate(ctx context.Context, text string) (schemas.Annotations, error) {
+	runes := []rune(text)
+	found, err := j.annotator.Spans(ctx, runes, []schemas.Span{{End: len(runes)}})
+	if err != nil {
+		return schemas.Annotations{}, err
+	}
+	return found[0], nil
+}
+
+// IsWord takes the tokenizer's vocabulary for a dictionary.
+func (j Judge) IsWord(word string) bool {
+	page, err := j.model.Tokenize(" " + word)
+	return err == nil && len(page.Tokens.ID) == 1
+}
