@@ -11,7 +11,7 @@ SEEDS ?= 1
 FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators clean
+.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators bench-documents clean
 
 build: native
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
@@ -32,8 +32,8 @@ test: native
 # The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
 test-kafka: native
 	@scripts/kafka.sh >/dev/null
-	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
-		./consumer ./producer ./internal/service ./internal/systemtest
+	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|Diff|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
+		./consumer ./producer ./internal/assemble ./internal/service ./internal/systemtest
 
 test-training: build
 	$(PYTHON) -m pytest -q training
@@ -49,6 +49,7 @@ chaos-broken: native
 
 memory: native
 	$(SYSTEM_TEST) -run '^TestBacklog$$' -backlog.pages 100000
+	TEST_BROKER=kafka go test -count=1 -v ./internal/assemble -run '^TestRestore$$' -restore.documents 50000 -restore.bytes 40000
 	go test -run '^$$' -bench ResidentMemory -benchtime 5000x ./inference
 
 # Runs each fuzz target for FUZZTIME. The tests run only their seeds.
@@ -96,6 +97,10 @@ bench: build
 
 bench-annotators: build
 	env=$$(scripts/python.sh splitters) && $$env/bin/python bench/annotators.py $(DATASETS)
+
+bench-documents: build
+	python3 bench/documents.py $(DATASETS)
+	go test -run '^$$' -bench TwoThousandPages ./internal/revision
 
 clean:
 	rm -rf bin .build/lib

@@ -17,11 +17,11 @@ func annotateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "annotate FILE...",
 		Short: "Find sentences, references, headings, the actor and time limits in your own texts",
-		Long: `Reads JSON Lines of id and text, and prints each record with its annotations. Its other fields stay, and blocks, as on
-a page, give cues for headings. Offsets count code points from the start of text. - is standard input.
+		Long: `Reads JSON Lines of id and text, and prints each record with its annotations. Fields of other names stay, and blocks, as
+on a page, give cues for headings. Offsets count code points from the start of text. - is standard input.
 A bad line is reported, the rest go through, and the exit status is 1.`,
-		Example: `  echo '{"id": 1, "text": "Under Article 5 of the GDPR, a firm must reply within 30 days."}' | regstream annotate -
-  regstream annotate --annotate references policies.jsonl | jq -c '.references[]'`,
+		Example: `  regstream annotate --annotate references policies.jsonl | jq -c '.references[]'
+  echo '{"id": 1, "text": "Under Article 5 of the GDPR, a firm must reply within 30 days."}' | regstream annotate -`,
 		Args: needFiles,
 	}
 	return define(cmd, func(ctx context.Context, in *invocation) error {

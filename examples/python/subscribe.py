@@ -30,12 +30,15 @@ def single_object_decoder(schema_folder: str) -> Callable[[bytes], Any]:
     return decode
 
 
-def main(brokers: str, schemas: str, topic: str = "regulation.snippets", count: str = "inf") -> None:
-    decode: Callable[[bytes], Any]
+def decoder(schemas: str) -> Callable[[bytes], Any]:
     if schemas.startswith(("http://", "https://")):
-        decode = AvroDeserializer(SchemaRegistryClient({"url": schemas}))
-    else:
-        decode = single_object_decoder(schemas)
+        from_registry: Callable[[bytes], Any] = AvroDeserializer(SchemaRegistryClient({"url": schemas}))
+        return from_registry
+    return single_object_decoder(schemas)
+
+
+def main(brokers: str, schemas: str, topic: str = "regulation.snippets", count: str = "inf") -> None:
+    decode = decoder(schemas)
     settings = {"group.id": "python-example", "auto.offset.reset": "earliest", "enable.auto.offset.store": False}
     consumer = Consumer({"bootstrap.servers": brokers, **settings})
     consumer.subscribe([topic])

@@ -1,12 +1,15 @@
 package annotate
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"runtime"
 	"slices"
 	"unicode/utf8"
@@ -45,8 +48,15 @@ type Job struct {
 	Refuse    func(place string, err error)
 }
 
+var startsRecord = regexp.MustCompile(`(?m)^\x{feff}?\s*(?:\[\s*)?\{\s*["'}]`)
+
 // Read prints each record of JSON Lines with its annotations, in order. The record's other fields stay.
 func (j Job) Read(ctx context.Context, name string, in io.Reader) error {
+	buffered := bufio.NewReader(in)
+	if start, _ := buffered.Peek(4096); len(bytes.TrimSpace(start)) > 0 && !startsRecord.Match(start) {
+		return fmt.Errorf("%s is not JSON Lines of id and text: for a document, use `regstream extract`", name)
+	}
+	in = buffered
 	workers := j.Workers
 	if workers == 0 {
 		workers = runtime.GOMAXPROCS(0)

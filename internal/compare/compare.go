@@ -6,6 +6,9 @@
 package compare
 
 import (
+	"maps"
+	"slices"
+
 	"regstream/internal/document"
 	"regstream/schemas"
 )
@@ -49,40 +52,40 @@ func Versions(old, new *document.Version) Result {
 		}
 	}
 	for unit, u := range old.Units {
-		if u.Provision == nil || heirs[unit] >= 0 {
+		if u.Provision == nil {
 			continue
 		}
-		outcome, body := Outcome{Old: unit, New: -1}, a.old.body(unit)
-		if 2*a.old.matched(body) < body.len() {
-			outcome.Type = schemas.ChangeRemoved
-		} else if missed, ok := a.missed(unit); ok {
-			result.Missed = append(result.Missed, missed)
+		// A part of it may be outside its heir, and be amended there.
+		result.Missed = append(result.Missed, slices.DeleteFunc(a.missed(unit), func(m Missed) bool { return m.Unchanged && heirs[unit] >= 0 })...)
+		if body := a.old.body(unit); heirs[unit] < 0 && 2*a.old.matched(body) < body.len() {
+			result.Outcomes = append(result.Outcomes, Outcome{Old: unit, New: -1, Type: schemas.ChangeRemoved})
+		} else if heirs[unit] < 0 {
+			result.Outcomes = append(result.Outcomes, Outcome{Old: unit, New: -1})
 		}
-		result.Outcomes = append(result.Outcomes, outcome)
 	}
 	return result
 }
 
-// missed finds an old provision's text outside the new provisions.
-func (a *alignment) missed(unit int) (Missed, bool) {
-	body, outside := a.old.body(unit), 0
-	m := Missed{Old: unit, First: len(a.new.units), Last: -1, Unchanged: a.old.matched(body) == body.len()}
+// missed finds the new paragraphs that are no provisions, and are mostly an old provision's text.
+func (a *alignment) missed(unit int) (all []Missed) {
+	body, shares := a.old.body(unit), map[int]int{}
 	for _, partner := range a.old.match[body.from:body.to] {
-		if partner < 0 {
+		if partner >= 0 && a.new.units[a.new.tokens[partner].unit].Provision == nil {
+			shares[int(a.new.tokens[partner].unit)]++
+		}
+	}
+	for _, there := range slices.Sorted(maps.Keys(shares)) {
+		own := a.new.bodyOrWhole(there)
+		if 2*shares[there] < own.len() || (a.new.units[there].Aside && 2*shares[there] < body.len()) || shares[there] < min(shortestSought, body.len()) {
 			continue
 		}
-		if there := int(a.new.tokens[partner].unit); a.new.units[there].Provision == nil {
-			m.First, m.Last, outside = min(m.First, there), max(m.Last, there), outside+1
+		before := a.footing(there, -1)
+		unchanged := !slices.ContainsFunc(hunks(a.old.of(before), a.new.of(own)), func(h hunk) bool { return !a.same(before, own, h) })
+		if last := len(all) - 1; last >= 0 && all[last].Last == there-1 && a.new.units[there].Lead == 0 {
+			all[last].Last, all[last].Unchanged = there, all[last].Unchanged && unchanged
+		} else {
+			all = append(all, Missed{unit, there, there, unchanged})
 		}
 	}
-	if 2*outside < body.len() || outside == 0 {
-		return m, false
-	}
-	for i := m.First; i <= m.Last; i++ {
-		if a.new.units[i].Provision != nil {
-			m.Last = i - 1
-		}
-	}
-	// It must be most of those units, and not a sentence that a long paragraph quotes.
-	return m, a.new.first[m.Last+1]-a.new.first[m.First] <= 3*body.len()
+	return all
 }

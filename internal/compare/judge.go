@@ -30,7 +30,7 @@ func (a *alignment) judge(unit, ancestor int) Outcome {
 	case len(edits) > 0:
 		outcome.Type = schemas.ChangeAmended
 		outcome.Before, outcome.Diff = a.redline(unit, before, edits)
-	case ancestor >= 0 && a.renumbered(ancestor, unit):
+	case ancestor >= 0 && before.from == a.old.bodyOrWhole(ancestor).from && a.renumbered(ancestor, unit):
 		outcome.Type = schemas.ChangeRenumbered
 	}
 	return outcome
@@ -42,9 +42,11 @@ const farApart = 600
 // footing is the old text of a new provision: from its first partner to its last, and on through what has gone from
 // the units at its ends.
 func (a *alignment) footing(unit, ancestor int) stretch {
-	body := a.new.body(unit)
+	body := a.new.bodyOrWhole(unit)
 	partners := slices.DeleteFunc(slices.Clone(a.new.match[body.from:body.to]), func(partner int32) bool { return partner < 0 })
-	if len(partners) == 0 {
+	if len(partners) == 0 && ancestor < 0 {
+		return stretch{}
+	} else if len(partners) == 0 {
 		return a.old.bodyOrWhole(ancestor)
 	}
 	slices.Sort(partners)

@@ -54,7 +54,8 @@ func (u Unit) Text() string {
 func Build(ctx context.Context, pages []*schemas.PageResult, judge Judge) (*Version, error) {
 	lines := linesOf(pages)
 	markFurniture(lines, len(pages))
-	v := &Version{paragraphs: paragraphsOf(lines), judge: judge}
+	markInterruptions(lines)
+	v := &Version{paragraphs: paragraphsOf(lines, pages), judge: judge}
 	words, places := newDictionary(lines, judge.IsWord), new(outline.Reader)
 	v.Units = make([]Unit, len(v.paragraphs))
 	for i, p := range v.paragraphs {

@@ -64,7 +64,7 @@ func markFurniture(lines []*line, pages int) {
 // pattern is a line with a sign for each number.
 func pattern(text string) string {
 	var key []rune
-	for _, r := range strings.Join(strings.Fields(text), " ") {
+	for _, r := range strings.Join(strings.Fields(strings.ToLower(text)), " ") {
 		if !unicode.IsDigit(r) {
 			key = append(key, r)
 		} else if len(key) == 0 || key[len(key)-1] != '#' {
@@ -103,4 +103,35 @@ func count(yes bool) int {
 		return 1
 	}
 	return 0
+}
+
+// markInterruptions sets aside the short lines at a page's edge that stand in the way of a sentence or a provision:
+// a header or a footer that is seen too seldom to be known by its repeats.
+func markInterruptions(lines []*line) {
+	loose := func(l *line) bool {
+		return l.snippet == nil && !l.isMarkup() && l.fromEdge < edgeLines && len(l.text) < 120 && !startsLower(l.text) && !endsLikeText(l.text) && !marker.Opens(l.text) && !outline.NamesUnit(l.text)
+	}
+	passed := func(l *line) bool { return l.role == aside || l.role == furniture || loose(l) }
+	for turn := 1; turn < len(lines); turn++ {
+		if lines[turn].page.PageNumber != lines[turn-1].page.PageNumber+1 {
+			continue
+		}
+		before, after := turn-1, turn
+		for before >= 0 && lines[before].page == lines[turn-1].page && passed(lines[before]) && (lines[before].role != body || lines[before].apart || (before > 0 && passed(lines[before-1]))) {
+			before--
+		}
+		for after < len(lines) && lines[after].page == lines[turn].page && passed(lines[after]) {
+			after++
+		}
+		if before < 0 || after == len(lines) || (after > turn && !lines[after].apart && lines[after-1].role == body) {
+			continue
+		}
+		a, b := lines[before], lines[after]
+		flagged := a.snippet != nil && a.snippet.Continues && b.snippet != nil && b.snippet.Continued
+		if !ended(a.text) && (flagged || (startsLower(b.text) && outline.Term(b.text) == "")) {
+			for _, l := range lines[before+1 : after] {
+				l.role = max(l.role, aside)
+			}
+		}
+	}
 }

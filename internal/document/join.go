@@ -8,6 +8,7 @@ import (
 
 	"regstream/internal/marker"
 	"regstream/internal/outline"
+	"regstream/schemas"
 )
 
 // A provision is not joined past this many bytes, so that its events fit in a record.
@@ -29,7 +30,15 @@ func (p *paragraph) hasSnippet() bool {
 }
 
 // paragraphsOf puts what interrupts a paragraph after it.
-func paragraphsOf(lines []*line) []*paragraph {
+func paragraphsOf(lines []*line, pages []*schemas.PageResult) []*paragraph {
+	// lacks counts the pages that are missing up to each one.
+	lacks, end := map[int]int{}, -1
+	for i, page := range pages {
+		lacks[page.PageNumber] = page.PageNumber - i - 1
+		if page.PageCount > 0 {
+			end = page.PageCount - len(pages)
+		}
+	}
 	lines = slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return l.role == furniture })
 	var all []*paragraph
 	var open *paragraph // the last of the body, unless a heading has followed it
@@ -40,7 +49,7 @@ func paragraphsOf(lines []*line) []*paragraph {
 			all, interrupted, headed = append(all, run), true, headed || first.role == heading
 			continue
 		}
-		gap := first.page.PageNumber > page+1
+		gap := lacks[first.page.PageNumber] > lacks[page]
 		if gap && open != nil {
 			open.cut = true
 		}
@@ -51,7 +60,7 @@ func paragraphsOf(lines []*line) []*paragraph {
 		}
 		interrupted, headed = false, false
 	}
-	if open != nil && page != open.last().page.PageCount {
+	if open != nil && lacks[page] != end {
 		open.cut = true
 	}
 	return all

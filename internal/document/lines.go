@@ -97,7 +97,7 @@ func (l *line) firstRole() role {
 		return aside
 	case l.level() > 0:
 		return heading
-	case l.snippet != nil:
+	case l.snippet != nil, l.called != "footnote" && l.fromEdge < edgeLines && isBrokenOff(l.text):
 		return body
 	case whole || l.called == "heading":
 		return heading
@@ -105,6 +105,12 @@ func (l *line) firstRole() role {
 		return aside
 	}
 	return body
+}
+
+// isBrokenOff is true of a half of a sentence, which a model that sees one page may take for a heading or a header.
+func isBrokenOff(text string) bool {
+	last := text[strings.LastIndex(text, " ")+1:]
+	return (startsLower(text) && strings.HasSuffix(text, ".") && strings.Contains(text, " ")) || slices.Contains([]string{"must", "shall", "should", "may", "not"}, last)
 }
 
 // level is that of its h1 to h6, or 0.

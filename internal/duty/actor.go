@@ -24,7 +24,7 @@ var (
 	linking       = setOf("and or but however therefore accordingly further furthermore moreover also then so thus additionally similarly yes")
 	// These end the name of a party.
 	nameEnds = setOf(`of in on at to for from with by under within without that which who whom whose where when if as other than such is are has have
-		referred mentioned described specified established subject acting providing offering using operating seeking applying intending holding carrying
+		referred mentioned described specified established subject acting providing offering using operating seeking applying intending carrying
 		engaged involved covered having after before upon through not there it they be will among between behind including`)
 )
 
@@ -39,7 +39,7 @@ func Actor(text []rune) *schemas.Actor {
 	words := prose(wordsOf(text))
 	var fallback *schemas.Actor
 	for i, w := range words {
-		if (w.lower == "means" && words.at(i-1) != "by" && words.at(i+1) != "of" && i < 25) || (w.lower == "meaning" && slices.ContainsFunc(words[max(i-3, 0):i], isHave)) {
+		if (w.lower == "means" && words.at(i-1) != "by" && words.at(i+1) != "of" && !modals[words.at(i+1)] && i < 25) || (w.lower == "meaning" && slices.ContainsFunc(words[max(i-3, 0):i], isHave)) {
 			break // a definition
 		}
 		var actor *schemas.Actor
@@ -52,7 +52,7 @@ func Actor(text []rune) *schemas.Actor {
 		case !words.isVerb(i, verb):
 		case modals[w.lower] && words.at(verb) == "be" && !binding[words.at(words.skipAdverbs(verb+1))] && isParticiple(words.at(words.skipAdverbs(verb+1))):
 			if actor = words.agent(verb); actor == nil {
-				if party, isMain := words.subject(i); isMain && fallback == nil && party != nil && words.at(verb+2) != "to" {
+				if party, isMain := words.subject(i); isMain && fallback == nil && party != nil && qualified[words.at(words.skipAdverbs(verb+1))] {
 					fallback = party // "A firm must be registered"
 				}
 			}
@@ -78,6 +78,9 @@ func isParticiple(w string) bool {
 	return strings.HasSuffix(w, "ed") || irregular[w]
 }
 
+// A party must see to it that it is so, whoever makes it so.
+var qualified = setOf("registered licensed incorporated established approved prepared satisfied trained qualified guided")
+
 var irregular = setOf("made done taken given kept held paid sent set met put shown drawn undertaken borne brought laid read written chosen sought built understood")
 
 type prose []word
@@ -90,7 +93,7 @@ func (p prose) at(i int) string {
 }
 
 func (p prose) skipAdverbs(i int) int {
-	for adverbs[p.at(i)] || (strings.HasSuffix(p.at(i), "ly") && !strings.HasSuffix(p.at(i), "ply")) {
+	for most := i + 4; i < most && (adverbs[p.at(i)] || (strings.HasSuffix(p.at(i), "ly") && !strings.HasSuffix(p.at(i), "ply"))); {
 		i++
 	}
 	return i
@@ -105,7 +108,7 @@ func (p prose) after(a *schemas.Actor) int {
 func (p prose) isVerb(i, next int) bool {
 	switch w := p.at(i); {
 	case modals[w]:
-		return p[i].text != "May" && p.at(next) != "apply" || p.at(next+1) != "to" && p[i].text != "May"
+		return p[i].text != "May"
 	case copulas[w] && w != "be":
 		return binding[p.at(next)] || p.at(next) == "to"
 	case w == "need" || w == "needs" || w == "has" || w == "have":
@@ -121,7 +124,9 @@ func (p prose) agent(verb int) *schemas.Actor {
 	for i := verb + 2; i < min(verb+agentReach, len(p)) && !strings.Contains(".;:", p.at(i)) && !relatives[p.at(i)] && !subordinators[p.at(i)]; i++ {
 		// In "accepted on the documents provided by the client", the client is not the one who accepts.
 		if p.at(i) == "by" && (i <= verb+3 || !isParticiple(p.at(i-1))) {
-			return p.party(i+1, len(p))
+			if party := p.party(i+1, len(p)); party != nil {
+				return party
+			}
 		}
 	}
 	return nil
@@ -129,7 +134,7 @@ func (p prose) agent(verb int) *schemas.Actor {
 
 // subject finds the party in front of a verb, and says whether that is in a main clause.
 func (p prose) subject(verb int) (party *schemas.Actor, main bool) {
-	for adverbs[p.at(verb-1)] {
+	for least := verb - 4; verb > least && adverbs[p.at(verb-1)]; {
 		verb--
 	}
 	if relatives[p.at(verb-1)] || p.at(verb-1) == "as" {
@@ -140,6 +145,9 @@ func (p prose) subject(verb int) (party *schemas.Actor, main bool) {
 		return nil, false
 	}
 	first, last := starts[0], starts[len(starts)-1]
+	if pronoun := p.at(verb - 1); last == verb-1 && (pronoun == "it" || pronoun == "they") && subordinators[p.at(first)] {
+		return p.opening(first+1, verb), true
+	}
 	if party := p.party(first, verb); party != nil && !slices.ContainsFunc(p[first:verb], func(w word) bool { return modals[w.lower] }) {
 		return party, true
 	}
@@ -162,6 +170,18 @@ func (p prose) subject(verb int) (party *schemas.Actor, main bool) {
 	return nil, false
 }
 
+// opening gives the party that a clause starts with, though a verb follows with nothing to mark it.
+func (p prose) opening(start, limit int) (party *schemas.Actor) {
+	for end := start + 1; end < min(start+7, limit); end++ {
+		if longer := p.party(start, end); longer != nil {
+			party = longer
+		} else if party != nil {
+			break
+		}
+	}
+	return party
+}
+
 // phrases gives where each phrase of a verb's sentence starts, up to the verb. It leaves out numbers and linking words.
 func (p prose) phrases(verb int) (starts []int) {
 	open := verb
@@ -181,6 +201,7 @@ func (p prose) phrases(verb int) (starts []int) {
 		case w.text == "," || w.text == ";" || w.text == "—" || w.text == "–":
 			waiting = true
 		case !waiting || linking[w.lower] || !inWord([]rune(w.text)[0]):
+		case i+1 < verb && isInitials(w.text) && strings.Contains(p.at(i+1), ".") && startsWithDigit(p.at(i+1)): // SYSC 7.1.5
 		case marker.Is(w.text) && (w.lower != "a" || slices.Contains([]string{".", ")"}, p.at(i+1))), len(w.text) <= 4 && (p.at(i+1) == "." || p.at(i+1) == ")"):
 		default:
 			starts, waiting = append(starts, i), false
@@ -200,7 +221,7 @@ func (p prose) party(start, limit int) *schemas.Actor {
 		w := p.at(end)
 		joins := end < limit && (w == "and" || w == "or" || w == "and/or")
 		if end < limit && !joins && !nameEnds[w] && !modals[w] && !adverbs[w] && !subordinators[w] && inWord([]rune(w)[0]) && (!determiners[w] || end == from) &&
-			(end == from || !isParticiple(w) && !strings.HasSuffix(w, "ing") || !p.namesParty(from, end)) {
+			(end == from || !p.describes(from, end)) {
 			continue
 		}
 		if end == from {
@@ -215,7 +236,9 @@ func (p prose) party(start, limit int) *schemas.Actor {
 		}
 		if party != nil && w == "of" && end+1 < limit && (p.at(end+1) == "directors" || (p[end-1].text != p[end-1].lower && p[end+1].text != p[end+1].lower && party.Type != "")) {
 			// "board of directors", "Bank of Canada"
-			if party.End = p[end+1].End; p[end-1].text == "Bank" {
+			if party.End = p[end+1].End; p.at(end+1) == "directors" {
+				party.Type = "individual"
+			} else if p[end-1].text == "Bank" && centralBanks[p.at(end+1)] {
 				party.Type = "authority"
 			}
 		}
@@ -226,7 +249,11 @@ func (p prose) party(start, limit int) *schemas.Actor {
 	return party
 }
 
-func (p prose) namesParty(from, end int) bool {
-	_, ok := sortOf(p[from:end], p.at(from-1))
-	return ok && !isInitials(p[end-1].text)
+// describes is true of a participle after a party's name, unless it is in a longer name: "bank holding company".
+func (p prose) describes(from, at int) bool {
+	if w := p.at(at); (!isParticiple(w) && !strings.HasSuffix(w, "ing")) || (w == "holding" && singular(p.at(at+1)) == "company") {
+		return false
+	}
+	_, ok := sortOf(p[from:at], p.at(from-1))
+	return ok && !isInitials(p[at-1].text)
 }

@@ -22,7 +22,9 @@ var (
 		consumer representative shareholder accountant lawyer notary practitioner mlro ciso ceo cco cro head signatory liquidator trustee`)
 	anyParty = setOf(`person you party client customer user payer payee holder owner borrower investor recipient sender beneficiary committee board body
 		whoever anyone everyone one applicant defendant subject`)
-	publicWords = setOf(`central reserve supervisory regulatory competent public enforcement police customs national federal european joint intelligence governing peace authorized authorised`)
+	things       = setOf("str sar ctr cdd edd ecdd sdd kyc aml ict it bcp sla mou")
+	centralBanks = setOf("canada england japan korea israel thailand italy spain mauritius ghana")
+	publicWords  = setOf(`central reserve supervisory regulatory competent public enforcement police customs national federal european joint intelligence governing peace authorized authorised`)
 )
 
 // sortOf says whether a name is a party's, and of what type. before is the word in front of the name.
@@ -34,12 +36,14 @@ func sortOf(name []word, before string) (kind string, isParty bool) {
 	}
 	plural := strings.HasSuffix(last.text, "s")
 	switch {
-	case head == "bank" && (previous == "central" || previous == "reserve" || (len(name) == 1 && last.text == "Bank" && before == "the")),
+	case head == "bank" && (previous == "central" || previous == "reserve" || (previous == "state" && last.text == "Bank")),
 		(head == "officer" || head == "body" || head == "unit" || head == "committee") && publicWords[previous],
 		len(name) == 1 && before == "the" && (last.text == "Board" || last.text == "Director" || last.text == "Corporation"):
 		return "authority", true
 	case head == "board" && (previous == "executive" || previous == "general"), individuals[head] && authorities[previous] && previous != "general":
 		return "authority", true
+	case last.lower == "funds" && previous != "mutual" && previous != "investment" && previous != "pension", head == "office" && last.text != "Office", things[last.lower] || things[head]:
+		return "", false
 	case head == "general" && previous == "", head == "management" && previous != "" && previous != "senior" && previous != "executive", head == "subject" && previous != "data", head == "one" && before != "no":
 		return "", false
 	case head == "body" && previous == "management", head == "board", head == "person" && previous == "natural", head == "subject":

@@ -30,7 +30,7 @@ func wordsOf(text []rune) []word {
 			for next < len(text) && tagging.IsBlank(text[next]) {
 				next++
 			}
-			if r := text[i+1]; inWord(r) || (i+2 < len(text) && inWord(text[i+2]) && strings.ContainsRune("-/'’.&", r)) {
+			if r := text[i+1]; inWord(r) || (i+2 < len(text) && inWord(text[i+2]) && (strings.ContainsRune("-/'’.&", r) || (r == ',' && unicode.IsDigit(text[i]) && unicode.IsDigit(text[i+2])))) {
 				i, own = i+1, append(own, r)
 			} else if (r == '-' || r == '\u00ad') && next < len(text) && unicode.IsLower(text[next]) {
 				i, own = next, append(own, text[next])

@@ -2,7 +2,9 @@ package kafkatest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"net"
 	"sync"
@@ -18,6 +20,7 @@ type Proxy struct {
 	// WeakWrites counts regstream's writes that did not ask for all replicas, which one node could not show otherwise.
 	WeakWrites atomic.Int64
 
+	copies   sync.Map // by topic: the write that was copied, or nil. See [Proxy.Copy]
 	listener net.Listener
 	target   string
 	clients  sync.Map // net.Conn to nothing
@@ -54,6 +57,30 @@ func (p *Proxy) Cut() {
 	}
 }
 
+// Copy keeps regstream's next write to each of some topics. The function that it returns sends the copies to the broker,
+// as a process would that was paused with those writes in hand, and says how many it sent.
+func (p *Proxy) Copy(topics ...string) (sendLate func() (int, error)) {
+	for _, topic := range topics {
+		p.copies.Store(topic, (*[]byte)(nil))
+	}
+	return func() (sent int, err error) {
+		broker, err := net.Dial("tcp", p.target)
+		if err != nil {
+			return 0, err
+		}
+		defer broker.Close()
+		for _, topic := range topics {
+			if request, _ := p.copies.Load(topic); request.(*[]byte) != nil {
+				if _, err := broker.Write(*request.(*[]byte)); err != nil || readFrame(broker) == nil {
+					return sent, fmt.Errorf("no answer to a late write: %w", cmp.Or(err, io.EOF))
+				}
+				sent++
+			}
+		}
+		return sent, nil
+	}
+}
+
 func (p *Proxy) close() {
 	_ = p.listener.Close()
 	p.running.Wait()
@@ -81,6 +108,11 @@ func (p *Proxy) relay(client net.Conn) {
 		if rest, ok := ourWrite(request); ok {
 			if !bytes.HasPrefix(rest, []byte("\xff\xff\xff\xff")) { // no transactional id, and acks of -1
 				p.WeakWrites.Add(1)
+			}
+			for topic, earlier := range p.copies.Range {
+				if earlier.(*[]byte) == nil && bytes.Contains(rest[:min(len(rest), 300)], []byte(topic.(string))) {
+					p.copies.CompareAndSwap(topic, earlier, new(request))
+				}
 			}
 			if p.RefuseWrites.Load() {
 				return

@@ -17,7 +17,7 @@ const (
 
 var (
 	bracketMark = regexp.MustCompile(`^(\(` + item + `\))\.? ?`)
-	firstMark   = regexp.MustCompile(`^(?:[SG] )?(?:(` + item + `\))|(` + dotted + `)\.?|((?:[0-9]{1,4}[A-Za-z]{0,2}|[A-Za-z]|[ivxl]{1,6}|[IVXL]{1,6})\.)|([0-9]{1,4}[A-Z]{0,2}))(?: |$|(?:—|\b)(\())`)
+	firstMark   = regexp.MustCompile(`^(?:[SG] )?(?:(` + item + `\))|(?:[A-Z]{3,6} )?(` + dotted + `)\.?|((?:[0-9]{1,4}[A-Za-z]{0,2}|[A-Za-z]|[ivxl]{1,6}|[IVXL]{1,6})\.)|([0-9]{1,4}[A-Z]{0,2}))(?: |$|(?:—|\b)(\())`)
 	bullet      = regexp.MustCompile(`^[•◦▪■●○➢·∙*–—\-] ?`)
 	term        = regexp.MustCompile(`^(?:(?:[Tt]he (?:term|expression)s? )?[‘“"']+([^‘“"’”]{1,80}(?:’[a-z][^‘“"’”]{0,60})?)[’”"']+|([\pL\d][^.;:,()]{0,70}?)(?: \([^()]{1,30}\))?)` +
 		`(?:,[^.;:]{1,120},)?(?: shall)? ?(?: means?\b|(?:has|have) the (?:same )?meaning|refers to\b|(includes)\b|— ?\(a\) means)`)

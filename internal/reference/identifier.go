@@ -15,7 +15,7 @@ var shortNames = map[string]string{
 	"PSD2": "32015L2366", "MiFID II": "32014L0065", "MiFIR": "32014R0600", "EMIR": "32012R0648", "AIFMD": "32011L0061", "SFDR": "32019R2088",
 }
 
-var celexTypes = map[string]string{"directive": "L", "regulation": "R", "decision": "D", "recommendation": "H"}
+var celexTypes = map[string]string{"directive": "L", "regulation": "R", "decision": "D", "framework decision": "F", "recommendation": "H"}
 
 // celex gives an EU act's number in EUR-Lex, or "". One in a list, such as "(EU) No 1094/2010", has the type of the
 // act before it.
@@ -30,10 +30,11 @@ func celex(name string, before *schemas.Reference) string {
 	}
 	// Until 2015, a regulation's year came last, and its number had a "No".
 	first, _ := fullYear(year)
-	if _, ok := fullYear(number); ok && (m[3] != "" || first == 0 || (kind == "R" && first < 2015)) {
+	if _, ok := fullYear(number); ok && ((m[3] != "" && kind != "L") || first == 0 || (kind == "R" && first < 2015)) {
 		year, number = number, year
 	}
-	if full, ok := fullYear(year); ok && kind != "" && cmp.Or(m[2], m[6]) != "" {
+	// With no sign of the EU, only a number as high as the EU's will do.
+	if full, ok := fullYear(year); ok && kind != "" && (cmp.Or(m[2], m[6]) != "" || len(number) >= 3) {
 		return fmt.Sprintf("3%d%s%04s", full, kind, number)
 	}
 	return ""

@@ -17,7 +17,9 @@ var (
 	serialGoesOn  = regexp.MustCompile(`^(?:(?:[/_\-]|/\s)[0-9A-Z][0-9A-Za-z]*)*`)
 	serialFollows = regexp.MustCompile(`^\.\s?[0-9A-Z]+(?:(?:[/_\-]|/\s)[0-9A-Z][0-9A-Za-z]*)*`)
 	looseEnd      = regexp.MustCompile(`(?:[\s,;:(\[\-–—./]|\s(?:and|or|to|of|the|on))$`)
-	codeUnit      = regexp.MustCompile(`\b[0-9]{1,2}\s(?:C\.?F\.?R\.?|U\.?S\.?C\.?)\s*(?:§+\s*|[Pp]arts?\s)?[0-9][0-9A-Za-z]*`)
+	codeUnit      = regexp.MustCompile(`(?:\b[0-9]{1,2}\s(?:C\.?F\.?R\.?|U\.?S\.?C\.?)\s*(?:§+\s*|[Pp]arts?\s)?|§+[\s\p{Zs}]*)[0-9][0-9A-Za-z]*`)
+	ownNumber     = regexp.MustCompile(`^§[\s\p{Zs}]*\S+\s+[A-Z]`)
+	oneWord       = regexp.MustCompile(`^[A-Z]?[a-z]+$`)
 	article       = regexp.MustCompile(`(?i)\b(?:an?|each|every|any)\s$`)
 )
 
@@ -35,14 +37,17 @@ func mend(text []rune, tagged []schemas.Reference) (mended []schemas.Reference) 
 	return slices.DeleteFunc(mended, func(r schemas.Reference) bool { return !plausible(text, r) })
 }
 
-// withCodes makes each citation of the CFR or the US Code the start of a unit, since their form is fixed.
+// withCodes makes each citation of the CFR or the US Code, and each section sign, the start of a unit, since their form is fixed.
 func withCodes(text []rune, tagged []schemas.Reference) []schemas.Reference {
 	whole, offset, done := string(text), 0, 0
-	if !slices.ContainsFunc([]string{"CFR", "C.F.R", "USC", "U.S.C"}, func(code string) bool { return strings.Contains(whole, code) }) {
+	if !slices.ContainsFunc([]string{"§", "CFR", "C.F.R", "USC", "U.S.C"}, func(code string) bool { return strings.Contains(whole, code) }) {
 		return tagged
 	}
 	var all []schemas.Reference
 	for _, m := range codeUnit.FindAllStringIndex(whole, -1) {
+		if m[0] == 0 && ownNumber.MatchString(whole) {
+			continue
+		}
 		offset, done = offset+utf8.RuneCountInString(whole[done:m[0]]), m[0]
 		code := schemas.Reference{Span: schemas.Span{Start: offset, End: offset + utf8.RuneCountInString(whole[m[0]:m[1]])}, Type: Unit}
 		for ; len(tagged) > 0 && tagged[0].Start < code.End; tagged = tagged[1:] {
@@ -104,6 +109,6 @@ func plausible(text []rune, r schemas.Reference) bool {
 		_, numbers := splitUnit(words)
 		return len(targets(numbers, false)) > 0
 	}
-	return len(words) > 1 && strings.ContainsFunc(words, unicode.IsLetter) && !instrumentWord.MatchString(words) &&
+	return len(words) > 1 && strings.ContainsFunc(words, unicode.IsLetter) && !instrumentWord.MatchString(words) && (words == "Constitution" || !oneWord.MatchString(words)) &&
 		(strings.Contains(words, " ") || !article.MatchString(string(text[max(r.Start-7, 0):r.Start])))
 }

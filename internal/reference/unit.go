@@ -44,7 +44,7 @@ func targets(numbers string, hyphenIsRange bool) (all []string) {
 	var previous []string
 	for isRange := false; numbers != ""; {
 		found := member.FindStringSubmatch(numbers)
-		if found[0] == "" || slices.Contains([]string{"or", "to", "of", "in", "et"}, found[1]) || isStatus(previous, found[1]) {
+		if found[0] == "" || slices.Contains([]string{"or", "to", "of", "in", "et"}, found[1]) || (found[1] != "" && previous != nil && isRange && unicode.IsUpper(rune(found[1][0])) && strings.Contains(previous[0], ".") && !strings.ContainsAny(found[1], "0123456789")) {
 			// Pass over a comma or a joining word.
 			skip := strings.IndexAny(numbers, " ,;&/")
 			if skip < 0 {
@@ -67,15 +67,11 @@ func targets(numbers string, hyphenIsRange bool) (all []string) {
 			all = append(all, strings.Join(path, ""))
 		}
 		numbers, previous = numbers[len(found[0]):], path
+		numbers = numbers[len(statusLetter.FindString(numbers)):]
 		joiner := rangeWord.FindString(numbers)
 		numbers, isRange = numbers[len(joiner):], joiner != ""
 	}
 	return all
-}
-
-// isStatus is true of the letter after a number of the FCA's Handbook that tells a rule from guidance.
-func isStatus(previous []string, number string) bool {
-	return len(previous) > 0 && strings.Contains(previous[0], ".") && len(number) == 1 && !isDigit(number[0])
 }
 
 // complete gives a member of a list the leading parts that it leaves out: after 4(1)(a), (b) is 4(1)(b) and (2) is 4(2).

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/trace/noop"
 
 	"regstream/config"
 	"regstream/inference"
@@ -21,9 +21,9 @@ type Judge struct {
 	annotator annotate.Annotator
 }
 
-// NewJudge takes the page tier's model and settings.
+// NewJudge takes the page tier's model and settings. It makes no spans, of which a document would have thousands.
 func NewJudge(cfg config.Config, model pipeline.Model) (Judge, error) {
-	annotator, err := annotate.New(cfg, model.Info().Taggers, otel.Tracer("regstream/revision"))
+	annotator, err := annotate.New(cfg, model.Info().Taggers, noop.Tracer{})
 	return Judge{model, finder.New(model.Info(), 0, ""), annotator}, err
 }
 

@@ -62,10 +62,11 @@ func TestADrainThatCannotFinishEndsAndCommitsNothing(t *testing.T) {
 
 func TestMetricsCountWhatHappenedAndAreThoseThatTheDocsAndDeployName(t *testing.T) {
 	s := space(t)
-	s.Config.HTTP = kafkatest.FreeAddress()
+	s.Config.HTTP, s.Config.Assemble.Quiet = kafkatest.FreeAddress(), time.Second
 	s.Produce(page(t, 1, duty), page(t, 2, ""), kgo.StringRecord("garbage"))
 	start(t, s)
 	s.AwaitNoLag()
+	awaitAnswer(t, s, "/metrics", http.StatusOK, `regstream_assemble_revisions_total{state="incomplete"} 1`+"\n")
 	awaitAnswer(t, s, "/metrics", http.StatusOK, `regstream_consumer_lag{partition="0"} 0`+"\n")
 	_, scraped := get(s, "/metrics")
 	for _, want := range []string{

@@ -90,7 +90,10 @@ func TestLookupModeRegistersNothing(t *testing.T) {
 	if err := build(t, s).Run(t.Context()); err == nil || !strings.Contains(err.Error(), "is not registered") || registry.SubjectExists(topics.Snippets+"-value") {
 		t.Fatalf("got %v", err)
 	}
-	for topic, event := range map[string]schemas.Event{topics.Snippets: &schemas.Snippet{}, topics.PageResults: &schemas.PageResult{}, topics.DeadLetters: &schemas.DeadLetter{}} {
+	for topic, event := range map[string]schemas.Event{
+		topics.Snippets: &schemas.Snippet{}, topics.PageResults: &schemas.PageResult{}, topics.DeadLetters: &schemas.DeadLetter{},
+		topics.Provisions: &schemas.Provision{}, topics.Changes: &schemas.Change{}, topics.Documents: &schemas.Document{},
+	} {
 		register(t, registry, topic+"-value", event.Schema().Text())
 	}
 	s.Produce(page(t, 1, duty))

@@ -16,6 +16,9 @@ func WithText(path string, stdin io.Reader, use func(io.Reader) error) error {
 			return err
 		}
 		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder: name a file", path)
+		}
 		stdin = file
 	}
 	in, _, err := unzipped(stdin, path)

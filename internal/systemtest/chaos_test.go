@@ -33,6 +33,7 @@ func TestChaos(t *testing.T) {
 	c := &chaos{t: t, rng: rand.New(rand.NewPCG(*chaosSeed, 0)), space: kafkatest.On(t, broker), registry: kafkatest.NewRegistry(t)}
 	cfg := &c.space.Config
 	cfg.Topics.Partitions, cfg.Workers, cfg.Registry.URL = 6, 1, c.registry.Address
+	cfg.Assemble.Quiet = time.Hour // so that no fault makes a version incomplete
 	c.space.CreateTopic(cfg.Topics.Pages, 6)
 	c.shell = newShell(t, cfg)
 	load := newWorkload(t, c.rng, *chaosPages, c.registry)
@@ -47,6 +48,7 @@ func TestChaos(t *testing.T) {
 	for _, member := range c.members {
 		member.awaitLog(t, "partitions assigned")
 	}
+	c.sendLate = c.space.Copy(cfg.Topics.PageResults, cfg.Topics.State, cfg.Topics.Changes, cfg.Topics.Provisions, cfg.Topics.Documents)
 	schedule := slices.Repeat(c.faults(), *chaosRounds)
 	c.rng.Shuffle(len(schedule), func(i, j int) { schedule[i], schedule[j] = schedule[j], schedule[i] })
 	for i, f := range schedule {
@@ -56,11 +58,20 @@ func TestChaos(t *testing.T) {
 		t.Logf("%-28s lag after it %d", f.name, c.space.Lag())
 	}
 	c.space.AwaitNoLag()
+	c.space.AwaitAssembled()
+	if sent, err := c.sendLate(); err != nil || sent != 5 {
+		t.Fatalf("%d late writes: %v", sent, err)
+	}
+	c.space.AwaitAssembled()
+	want := cleanRevisions(t, clean)
+	if !*chaosBroken {
+		kafkatest.Eventually(t, "the compacted topics to be current", func() bool { return want.compacted(c.space) == "" })
+	}
 	for _, member := range c.members {
 		member.stop(t) // which also shows that none has crashed
 	}
 
-	problems := checkHistory(t, c.space, load, clean)
+	problems := checkHistory(t, c.space, load, clean, want)
 	switch {
 	case *chaosBroken && len(problems) == 0:
 		t.Error("the checks did not notice a build that commits too early")
@@ -78,7 +89,8 @@ type chaos struct {
 	registry *kafkatest.Registry
 	shell    shell
 	members  []*process
-	publish  func() // the next burst
+	publish  func()              // the next burst
+	sendLate func() (int, error) // the first write to each of the document tier's topics, again
 }
 
 type fault struct {
@@ -145,10 +157,15 @@ func (c *chaos) visit() {
 // freeze wakes a member after its partitions have gone to others, with its unwritten events and stale offsets.
 func (c *chaos) freeze() {
 	c.burst()
+	c.space.RefuseWrites.Store(true) // so that it has writes in hand
+	c.pause(100*time.Millisecond, 300*time.Millisecond)
 	member, timeout := c.members[c.rng.IntN(len(c.members))], c.space.Config.SessionTimeout
 	member.signal(syscall.SIGSTOP)
+	c.space.RefuseWrites.Store(false)
 	c.pause(timeout+3*time.Second, timeout+5*time.Second)
 	member.signal(syscall.SIGCONT)
+	_, err := c.sendLate()
+	fixture.Must(c.t, err)
 	c.pause(time.Second, 2*time.Second)
 }
 

@@ -15,7 +15,8 @@ import (
 func TestTheDemoShowsSnippetsAndStageTimes(t *testing.T) {
 	sh := newShell(t, nil).with("REGSTREAM_BROKERS=127.0.0.1:1") // it must use its own
 	out, _ := sh.run(0, "demo")
-	wantText(t, out, "Published 2 pages", "prohibition  aml-cdd-", "shall not open or maintain an anonymous", "continues)", "continued)", "infer")
+	wantText(t, out, "Published 2 pages", "prohibition  aml-cdd-", "shall not open or maintain an anonymous", "continues)", "continued)", "infer",
+		"[-three business days-] {+one business day+}", "renumbered  2.4 → 2.3", "1 added, 2 amended, 1 renumbered, 1 removed")
 	if strings.Contains(out, "Twelve firms") || strings.Contains(out, "Page 1 of 2") {
 		t.Errorf("background or furniture came out as a snippet:\n%s", out)
 	}
@@ -57,7 +58,7 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	sh := newShell(t, nil)
-	for _, command := range strings.Fields("demo run publish feed ingest tail extract annotate eval align redrive config broker") {
+	for _, command := range strings.Fields("demo run assemble publish withdraw status feed ingest tail extract diff annotate eval align redrive config broker") {
 		out, _ := sh.run(0, command, "--help")
 		wantText(t, out, "Examples:\n  regstream "+command)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
 
@@ -24,7 +25,7 @@ type history struct {
 }
 
 // checkHistory returns every way in which the topics differ from what a run with no faults would have left.
-func checkHistory(t *testing.T, s *kafkatest.Space, load workload, cleanResults string) []string {
+func checkHistory(t *testing.T, s *kafkatest.Space, load workload, cleanResults string, want revisions) []string {
 	t.Helper()
 	h := &history{t: t, space: s}
 	var results, snippets []schemas.Event
@@ -38,6 +39,11 @@ func checkHistory(t *testing.T, s *kafkatest.Space, load workload, cleanResults 
 	}
 	h.compare(s.Config.Topics.Snippets, snippets)
 	h.compare(s.Config.Topics.PageResults, results)
+	h.compare(s.Config.Topics.Changes, want.changes)
+	h.compare(s.Config.Topics.Documents, want.documents)
+	if problem := want.compacted(s); problem != "" {
+		h.problem("%s", problem)
+	}
 	h.deadLetters(load)
 	h.commits()
 	return h.problems
@@ -56,8 +62,13 @@ func (h *history) firstCopies(events []schemas.Event) (byDocument map[string][]s
 		case *schemas.Snippet:
 			document, id = e.DocumentID, e.ID
 		case *schemas.PageResult:
-			document, id = e.DocumentID, fmt.Sprint(e.DocumentID, " page ", e.PageNumber)
+			document, id = e.DocumentID, fmt.Sprint(e.DocumentID, " in ", e.PublicationID, " page ", e.PageNumber)
 			e.SourcePartition, e.SourceOffset = nil, nil // the clean run has none
+		case *schemas.Change:
+			document, id = e.DocumentID, e.ID
+		case *schemas.Document:
+			document, id = e.DocumentID, fmt.Sprint(e.DocumentID, " revision ", e.Revision)
+			e.AssembledAt, e.TraceID = time.Time{}, ""
 		}
 		text, err := json.Marshal(event)
 		fixture.Must(h.t, err)
@@ -97,7 +108,7 @@ func (h *history) deadLetters(load workload) {
 
 // commits reads every commit that the broker accepted, from its own log of them.
 func (h *history) commits() {
-	last, count := map[int32]int64{}, 0
+	last, count := map[string]int64{}, 0
 	for _, record := range h.space.Records("__consumer_offsets") {
 		var key kmsg.OffsetCommitKey
 		var value kmsg.OffsetCommitValue
@@ -106,13 +117,14 @@ func (h *history) commits() {
 		}
 		fixture.Must(h.t, key.ReadFrom(record.Key))
 		fixture.Must(h.t, value.ReadFrom(record.Value))
-		if value.Offset < last[key.Partition] {
-			h.problem("partition %d was committed at %d after %d", key.Partition, value.Offset, last[key.Partition])
+		partition := fmt.Sprint(key.Topic, " partition ", key.Partition)
+		if value.Offset < last[partition] {
+			h.problem("%s was committed at %d after %d", partition, value.Offset, last[partition])
 		}
-		last[key.Partition], count = value.Offset, count+1
+		last[partition], count = value.Offset, count+1
 	}
 	h.t.Logf("%d commits", count)
-	if len(last) != 6 {
+	if len(last) != 12 {
 		h.problem("%d partitions were committed", len(last))
 	}
 }

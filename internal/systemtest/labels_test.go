@@ -21,7 +21,8 @@ func TestPredictionsComeBackFromLabelStudiosFormatUnchanged(t *testing.T) {
 		t.Errorf("got %+v", figures)
 	}
 	register, _ := sh.run(0, "extract", "--format", "csv", fixture.PagesFile)
-	if strings.Count(register, "\r\n") != 1+int(figures.Regions) {
+	provisions, _ := sh.run(0, "extract", "--emit", "provisions", fixture.PagesFile)
+	if n := strings.Count(provisions, "\n"); n < 10 || strings.Count(register, "\r\n") != 1+n {
 		t.Errorf("got %s", register)
 	}
 }
@@ -29,9 +30,11 @@ func TestPredictionsComeBackFromLabelStudiosFormatUnchanged(t *testing.T) {
 func TestEvalScoresTheModelAsItScoresItsSnippets(t *testing.T) {
 	sh := newShell(t, nil)
 	snippets, _ := sh.run(0, "extract", fixture.PagesFile)
-	direct, _ := sh.run(0, "eval", "--errors", "--min-confidence", "0.9", fixture.PagesFile)
+	direct, _ := sh.run(0, "eval", "--annotate=none", "--errors", "--min-confidence", "0.9", fixture.PagesFile)
 	if stored, _ := sh.fed(snippets).run(0, "eval", "--errors", "--min-confidence", "0.9", fixture.PagesFile, "-"); stored != direct {
 		t.Errorf("from the model:\n%s\nfrom the file:\n%s", direct, stored)
 	}
 	wantText(t, direct, "region_f1", "kappa", "by publisher", "by kind", "missed")
+	annotated, _ := sh.run(0, "eval", fixture.PagesFile)
+	wantText(t, annotated, "heading_f1")
 }

@@ -109,10 +109,15 @@ func TestOneConnectedTraceRunsFromPublishToEmit(t *testing.T) {
 			sh.fed(duty).run(0, "publish", "--id=piped", "-")
 			service, topics := sh.start("run", "--log-level=debug"), s.Config.Topics
 			s.AwaitNoLag()
+			s.AwaitAssembled()
 			service.stop(t)
 
 			root, consume := r.only(t, "publish "+topics.Pages), "consume "+topics.Pages
-			parents := map[string]string{consume: root.GetName(), "run batch": "infer"}
+			parents := map[string]string{
+				consume: root.GetName(), "run batch": "infer", "sentences": "annotate", "headings": "annotate",
+				"consume " + topics.PageResults: "emit " + topics.PageResults, "assemble": "consume " + topics.PageResults, "compare": "assemble",
+				"emit " + topics.Changes: "assemble", "emit " + topics.Provisions: "assemble", "emit " + topics.Documents: "assemble",
+			}
 			for _, stage := range []string{"admit", "decode", "tokenize", "batch", "infer", "post-process", "annotate", "emit " + topics.Snippets, "emit " + topics.PageResults} {
 				parents[stage] = consume
 			}
@@ -121,7 +126,7 @@ func TestOneConnectedTraceRunsFromPublishToEmit(t *testing.T) {
 					t.Errorf("%s is not under %s", name, parent)
 				}
 			}
-			for _, topic := range []string{topics.Snippets, topics.PageResults} {
+			for _, topic := range []string{topics.Snippets, topics.PageResults, topics.Changes, topics.Provisions, topics.Documents} {
 				emit := r.only(t, "emit "+topic)
 				if got, want := traceparent(s.Records(topic)[0]), fmt.Sprintf("00-%x-%x-01", root.GetTraceId(), emit.GetSpanId()); got != want || emit.GetKind() != otlp.Span_SPAN_KIND_PRODUCER {
 					t.Errorf("%s has the traceparent %q, want %q", topic, got, want)

@@ -47,8 +47,12 @@ func newWorkload(t *testing.T, rng *rand.Rand, pages int, registry *kafkatest.Re
 	}
 	var lines strings.Builder
 	for i := range pages {
-		// Eight documents at a time, interleaved, of ten pages each.
-		page := &schemas.Page{DocumentID: fmt.Sprintf("notice-%d-%d", i/80, i%8), PageNumber: i%80/8 + 1}
+		// Eight documents at a time, interleaved, of up to ten pages each. Each comes in several versions.
+		round, document := i/80, i%8
+		page := &schemas.Page{
+			DocumentID: fmt.Sprintf("notice-%d-%d", round%max(pages/320, 1), document), PublicationID: fmt.Sprint(round),
+			PageNumber: i%80/8 + 1, PageCount: (min(80, pages-80*round) - document + 7) / 8,
+		}
 		for range rng.IntN(3) {
 			page.Text += provisions[rng.IntN(len(provisions))] + "\n\n"
 		}

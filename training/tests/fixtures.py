@@ -109,7 +109,8 @@ def golden_pieces():
     """Pages with every kind of piece and cue, and what the heading tagger makes of them."""
     tokenizer = text.for_pages(Tokenizer.from_file(str(ROOT / "models/headings/tokenizer.json")))
     odd = (
-        "  Page 4 of 9\r\n\r\nPART\xa0IV — Réports 𝟙\n‘‘(B) DISCLOSURES.—A firm may tell.\n12\n- 3 -\nSec. 5.\tScope. It is wide."
+        "  Page 4 of 9\r\n\r\nPART\xa0IV — Réports 𝟙\n‘‘(B) DISCLOSURES.—A firm may tell.\n12\n- 3 -"
+        "\nSec. 5.\tScope. It is wide."
         "\n\n(iv)\nArt\x0cA. B. C\n§ 1005.3 Coverage\n" + "A long line of words, " * 12 + "and its end"
     )
     lines = [(match.start(), match.end()) for match in re.finditer(r"[^\r\n]+", odd)]

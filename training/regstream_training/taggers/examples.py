@@ -1,4 +1,4 @@
-"""What a tagger learns from. A label is a set of allowed classes, so data with other conventions can say what it knows."""
+"""What a tagger learns from. A label is a set of allowed classes, so other conventions can say what they know."""
 
 import gzip
 import json

@@ -5,8 +5,8 @@ import re
 
 from .references import Span
 
-_UNITS = """section article paragraph clause rule regulation chapter part schedule annex annexure appendix attachment table
-figure standard guideline principle control item point para sub-section sub-clause sub-paragraph sub-rule division
+_UNITS = """section article paragraph clause rule regulation chapter part schedule annex annexure appendix attachment
+table figure standard guideline principle control item point para sub-section sub-clause sub-paragraph sub-rule division
 condition requirement recommendation module form exhibit"""
 _KINDS = """Act Law Ordinance Code Regulations Rules Order Guidelines Framework Standard Directions Directive Circular
 Notice Guidance Convention Decree Manual Handbook Guide"""
@@ -46,7 +46,8 @@ class Mentions:
             f"{subject} {kind}{dated}",
             f"{rng.choice(['Guidelines', 'Guidance', 'Law', 'Framework', 'Code', 'Policy Document'])} on {subject}",
             f"{rng.choice(['', _initials(rng) + ' '])}{kind} {rng.choice(['', 'No. '])}{serial}",
-            f"{rng.choice(['Act', 'Law', 'Circular', 'Decree'])} {rng.choice(['', 'No. '])}{rng.randint(1, 99)} of {year}",
+            f"{rng.choice(['Act', 'Law', 'Circular', 'Decree'])} {rng.choice(['', 'No. '])}"
+            f"{rng.randint(1, 99)} of {year}",
             f"{rng.choice(['ISO', 'ISO/IEC', 'IFRS', 'IAS', 'NIST SP'])} {rng.randint(1, 30000)}",
         ]
         return rng.choice([rng.choice(self.real["act"]), rng.choice(self.titles), *rng.sample(made_up, 3)])

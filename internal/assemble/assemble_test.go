@@ -1,0 +1,163 @@
+package assemble
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+
+	"regstream/internal/kafkatest"
+	"regstream/schemas"
+)
+
+func TestPagesMayComeInAnyOrderTwiceAndAmongOthers(t *testing.T) {
+	r := newTier(t, time.Hour)
+	a1, b1, a2 := r.version("a", "1", "may", "may", "may"), r.version("b/x", "1", "must"), r.version("a", "2", "must", "may", "")
+	r.send(a1[2], a2[1], a1[0], b1[0], a1[0])
+	r.restart()
+	r.send(a2[0], a1[1], b1[0], a1[1], a2[2])
+	r.send(slices.Concat(a1, a2)...) // a replay
+	r.want("a", "1must 2may", "1 current", "2 current, amended 1, removed 3")
+	r.want("b/x", "1must", "1 current")
+
+	r.restart()
+	r.send(r.version("a", "3", "may", "may", "may")...)
+	r.want("a", "1may 2may 3may", "3 current, amended 1, added 3")
+
+	// All that is left in the state is a head and a text for each document.
+	kinds := map[string]string{}
+	for _, record := range r.Records(r.Config.Topics.State) {
+		if kinds[string(record.Key)], _, _ = strings.Cut(string(record.Key), "/"); record.Value == nil || !strings.Contains(string(record.Key), "/") {
+			delete(kinds, string(record.Key))
+		}
+	}
+	if len(kinds) != 4 {
+		t.Errorf("the state has %v", kinds)
+	}
+}
+
+func TestAnOlderVersionThatComesLateReplacesNothing(t *testing.T) {
+	r := newTier(t, time.Hour)
+	dated := func(publication, modal string, year int) *schemas.PageResult {
+		page := r.version("a", publication, modal)[0]
+		page.PublishedAt, page.ObservedAt = time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC), time.Now()
+		return page
+	}
+	r.send(dated("1", "must", 2025), dated("2", "may", 2024), dated("3", "shall", 2025))
+	withdrawal := r.version("a", "4", "")[0]
+	withdrawal.Withdrawn, withdrawal.ObservedAt = true, time.Now()
+	r.send(withdrawal, dated("5", "may", 2024))
+	r.want("a", "", "1 current", "2 current, amended 1", "3 withdrawn, removed withdrawn 1")
+	r.send(dated("6", "should", 2026))
+	r.want("a", "1should", "4 current, added 1")
+}
+
+func TestAVersionThatLacksAPageClosesAsIncompleteUntilItComes(t *testing.T) {
+	r := newTier(t, time.Second)
+	second := r.version("a", "1", "may", "may", "may")
+	r.send(second...)
+	second = r.version("a", "2", "must", "", "must")
+	unreadable, uncounted := r.version("b", "1", "must", ""), r.version("c", "1", "must")
+	unreadable[1].TextSource, uncounted[0].PageCount = "unreadable", 0
+	r.send(slices.Concat(second[:2], unreadable, uncounted)...)
+	r.want("a", "1must 2may 3may", "2 incomplete, amended 1")
+	r.want("b", "1must", "1 incomplete")
+	r.want("c", "1must", "1 incomplete")
+	r.restart()
+	r.send(second[2])
+	r.want("a", "1must 3must", "3 current, amended 3, removed 2")
+}
+
+func TestPagesWithNoPublicationAreCorrectedOneAtATimeOrAllAtOnce(t *testing.T) {
+	r := newTier(t, time.Second)
+	first := r.version("a", "", "may", "may")
+	r.send(first...)
+	r.send(r.version("a", "", "may", "may")...) // the same again is no revision
+	r.send(r.version("a", "", "must", "must")...)
+	r.want("a", "1must 2must", "1 current", "2 current, amended 1, amended 2")
+	r.send(first[0], r.version("a", "", "", "shall")[1])
+	r.want("a", "1must 2shall", "3 current, amended 2")
+}
+
+func TestANewModelRefreshesTheProvisionsAndChangesNothing(t *testing.T) {
+	r := newTier(t, time.Hour)
+	old, current := r.version("a", "1", "may", "may"), r.version("a", "2", "must", "may")
+	r.send(slices.Concat(old, current)...)
+	for _, page := range slices.Concat(old, current) {
+		page.Model = "new"
+		r.send(page)
+	}
+	r.want("a", "1must 2may", "2 current, amended 1", "3 current")
+	if all := kafkatest.Events[*schemas.Provision](r.Space, r.Config.Topics.Provisions); all[5].Model != "new" || all[5].ID != all[1].ID {
+		t.Errorf("got %+v", all[5])
+	}
+}
+
+func TestWhatAPausedProcessWritesLateIsPutRight(t *testing.T) {
+	r := newTier(t, time.Hour)
+	r.send(r.version("a", "1", "may", "may")...)
+	r.want("a", "1may 2may", "1 current")
+	topics := r.Config.Topics
+	late := slices.Concat(r.Records(topics.Provisions), r.Records(topics.Documents), r.Records(topics.State))
+	late = slices.DeleteFunc(late, func(record *kgo.Record) bool { return record.Value == nil })
+	r.send(r.version("a", "2", "must", "")...)
+	r.want("a", "1must", "2 current, amended 1, removed 2")
+	for round := range 2 {
+		if round == 1 {
+			r.stop() // so that the next owner must find them
+		}
+		for _, record := range late {
+			r.Produce(&kgo.Record{Topic: record.Topic, Key: record.Key, Value: record.Value, Headers: record.Headers})
+		}
+		if round == 1 {
+			r.start()
+		}
+		kafkatest.Eventually(t, "the repair", func() bool {
+			documents := kafkatest.Events[*schemas.Document](r.Space, topics.Documents)
+			return r.current("a") == "1must" && documents[len(documents)-1].Revision == 2
+		})
+	}
+	r.send(r.version("a", "3", "shall", "")...)
+	r.want("a", "1shall", "3 current, amended 1")
+}
+
+func TestAPlanThatWasBegunIsFinishedAsItWas(t *testing.T) {
+	r := newTier(t, time.Second)
+	pages := r.version("a", "1", "may", "may")
+	r.send(pages[0])
+	r.want("a", "1may", "1 incomplete")
+	r.stop()
+	// Take the state back to just after the plan, as if the process had died there.
+	for _, record := range slices.Backward(r.Records(r.Config.Topics.State)) {
+		switch kind, _, _ := strings.Cut(string(record.Key), "/"); {
+		case record.Value != nil && (kind == kindPage || kind == kindPlan):
+			r.Produce(&kgo.Record{Topic: record.Topic, Key: record.Key, Value: record.Value, Headers: record.Headers})
+		case kind == kindHead || kind == kindText:
+			r.Produce(&kgo.Record{Topic: record.Topic, Key: record.Key})
+		}
+	}
+	r.send(pages[1])
+	r.start()
+	r.want("a", "1may 2may", "1 incomplete", "2 current, added 2")
+	if all := kafkatest.Events[*schemas.Document](r.Space, r.Config.Topics.Documents); len(all) != 3 || !all[0].AssembledAt.Equal(all[1].AssembledAt) {
+		t.Errorf("got %+v", all)
+	}
+}
+
+func TestABadResultAndAPanicBecomeDeadLettersAndBlockNothing(t *testing.T) {
+	r := newTier(t, time.Hour)
+	r.Produce(&kgo.Record{Topic: r.Config.Topics.PageResults, Value: []byte("garbage")})
+	cut := r.version("cut", "1", "", "")
+	cut[0].Text, cut[1].Text = "A bank must", "not lend."
+	r.send(append(cut, r.version("a", "1", "may")...)...)
+	r.want("a", "1may", "1 current")
+	var got []string
+	for _, letter := range kafkatest.Events[*schemas.DeadLetter](r.Space, r.Config.Topics.DeadLetters) {
+		got = append(got, letter.DocumentID+" "+letter.Reason)
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{" undecodable", "cut panic", "cut panic"}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,0 +1,194 @@
+package revision_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"regstream/internal/demo"
+	"regstream/schemas"
+)
+
+var seeds = flag.Int("reprint.seeds", 12, "how many reprints to compare")
+
+const act = `⟪Reports⟫
+⟦1 A bank may report a doubtful payment to the Authority within 30 days.⟧
+⟦2 A bank shall keep the following records:
+(a) the name of each customer; and
+(b) the amount of each payment.⟧
+` + "\f" + `⟦3 A bank shall tell its customers how their data is used.⟧
+⟦4 A person who gives false information commits an offence. The court may impose a fine.⟧`
+
+func edited(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
+
+func TestEachEditIsReportedAsWhatItIs(t *testing.T) {
+	first := next(t, nil, given(act))
+	if got := summary(first); got != "added >1; added >2; added >3; added >4" {
+		t.Errorf("a first version gave %s", got)
+	}
+	third := "⟦3 A bank shall tell its customers how their data is used.⟧\n"
+	for want, pairs := range map[string][]string{
+		"amended 1 del(may) ins(must)":                {"bank may", "bank must"},
+		"amended 1 del(30) ins(10)":                   {"30", "10"},
+		"amended 3 ins(not)":                          {"shall tell", "shall not tell"},
+		"amended 2 del(and) ins(or)":                  {"; and", "; or"},
+		"amended 4 del(The court may impose a fine.)": {" The court may impose a fine.", ""},
+		"amended 3 ins(It shall do so in writing.)":   {"used.", "used. It shall do so in writing."},
+		"removed 3":                  {third, ""},
+		"removed 3 ":                 {third, "⟦3 [Repealed, 2026, c. 4]⟧\n"},
+		"renumbered 4 >3; removed 3": {third, "", "⟦4", "⟦3"},
+		"added >3; renumbered 3 >4; renumbered 4 >5": {"⟦3", "⟦3 An insurer shall appoint an actuary.⟧\n⟦4", "⟦4", "⟦5"},
+		"added >3A": {third, third + edited(third, "⟦3", "⟦3A")},
+		"amended 4 >5 del(4) ins(5) del(fine) ins(charge)":                                         {"⟦4", "⟦5", "fine", "charge"},
+		"amended 3 ins(The court may impose a fine.); amended 4 del(The court may impose a fine.)": {" The court may impose a fine.", "", "used.", "used. The court may impose a fine."},
+		// The model misses the provision in the version that amends it.
+		"amended 3 del(customers) ins(clients)": {third, "3 A bank shall tell its clients how their data is used.\n"},
+		"":                                      {"⟪Reports⟫", "⟪Reporting⟫"},
+	} {
+		second := next(t, first, given(edited(act, pairs...)))
+		if got := summary(second); got != strings.TrimSpace(want) {
+			t.Errorf("%q: got %s, want %s", pairs, got, want)
+		}
+		for _, c := range second.Changes {
+			kept := ""
+			for _, e := range c.Diff {
+				kept += map[bool]string{true: e.Text}[e.Op != "delete"]
+			}
+			if c.Before != nil && c.After != nil && (c.Before.ID != c.After.ID || (c.Diff != nil && kept != c.After.Text)) {
+				t.Errorf("%q: the id went from %s to %s, and the diff gives %q", pairs, c.Before.ID, c.After.ID, kept)
+			}
+		}
+	}
+}
+
+// wobble marks the act's provisions as another model might: it misses some, joins some and splits some.
+func wobble(rng *rand.Rand, text string) string {
+	text = regexp.MustCompile(`⟧\n⟦|\. The|⟦[^⟧]*⟧`).ReplaceAllStringFunc(text, func(found string) string {
+		switch {
+		case rng.IntN(3) > 0:
+			return found
+		case rng.IntN(2) == 0:
+			return edited(found, "⟦", "", "⟧", "")
+		}
+		return edited(found, ". The", ".⟧ ⟦The")
+	})
+	return regexp.MustCompile(`⟧\n⟦`).ReplaceAllStringFunc(text, func(found string) string { return []string{found, found, "\n"}[rng.IntN(3)] })
+}
+
+func TestTheModelsWobbleIsNoChangeAndHidesNoEdit(t *testing.T) {
+	for seed := range uint64(150) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		old, same, amended := wobble(rng, act), wobble(rng, act), wobble(rng, edited(act, "shall tell", "shall not tell"))
+		first := next(t, nil, given(old))
+		if got := summary(next(t, first, given(same))); got != "" {
+			t.Fatalf("%s\n\n%s\n\ngave %s", old, same, got)
+		}
+		found := func(text string) bool { return regexp.MustCompile(`⟦[^⟧]*their data`).MatchString(text) }
+		if got := next(t, first, given(amended)); (found(old) || found(amended)) && (len(got.Changes) != 1 || !strings.HasSuffix(summary(got), " ins(not)")) {
+			t.Fatalf("%s\n\n%s\n\ngave %s", old, amended, summary(got))
+		}
+	}
+}
+
+func TestOnlyANewModelMayDropAProvisionWhoseTextStands(t *testing.T) {
+	first, pages := next(t, nil, given(act)), given(edited(act, "⟦3", "3", "used.⟧", "used."))
+	if second := next(t, first, pages); !maps.Equal(ids(second), ids(first)) || second.Gone != nil {
+		t.Errorf("the same model has %v", ids(second))
+	}
+	for _, page := range pages {
+		page.Model = "new"
+	}
+	second, want := next(t, first, pages), ids(first)
+	gone := want["3"]
+	if delete(want, "3"); second.Changes != nil || !maps.Equal(ids(second), want) || !slices.Equal(second.Gone, []string{gone}) || second.Version.Provisions()[0].Model != "new" {
+		t.Errorf("a new model has %v, and %s", ids(second), summary(second))
+	}
+}
+
+func TestAnIncompleteVersionRemovesNothingAndLaterOnesSeeAllItLacked(t *testing.T) {
+	cut := edited(act, "(b) the amount of each payment.⟧\n\f", "⟧\f⟦(b) the amount of each payment.⟧\n")
+	first, amended := next(t, nil, given(cut)), edited(cut, "30", "10", "fine", "charge")
+	second := next(t, first, given(amended)[:1])
+	if d := second.Document; summary(second) != "amended 1 del(30) ins(10)" || second.Gone != nil || d.State != schemas.StateIncomplete || !slices.Equal(d.MissingPages, []int{2}) || d.Provisions != 4 {
+		t.Errorf("got %s, and %+v", summary(second), d)
+	}
+	if third := next(t, second, given(amended)); summary(third) != "amended 4 del(fine) ins(charge)" || !maps.Equal(ids(third), ids(first)) {
+		t.Errorf("got %s", summary(third))
+	}
+}
+
+// reprint sets paragraphs anew: other line lengths, hyphens, pages, headers and quotation marks.
+func reprint(rng *rand.Rand, paragraphs []string) string {
+	width, height, hyphens := 45+rng.IntN(60), 9+rng.IntN(30), rng.IntN(2) == 0
+	var lines []string
+	for _, paragraph := range paragraphs {
+		if rng.IntN(2) == 0 {
+			paragraph = edited(paragraph, ` "`, " “", `" `, "” ", "'", "’")
+		}
+		line := ""
+		for word := range strings.FieldsSeq(paragraph) {
+			if line != "" && len(line+word) >= width {
+				if half := len(word) / 2; hyphens && regexp.MustCompile(`^[a-z]{8,}$`).MatchString(word) {
+					line, word = line+word[:half]+"-", word[half:]
+				}
+				lines, line = append(lines, strings.TrimSpace(line)), ""
+			}
+			line += word + " "
+		}
+		lines = append(lines, strings.TrimSpace(line)+[]string{"", "\n"}[width%2])
+	}
+	var pages []string
+	header := []string{"", "Verrania Gazette\n\n", "Notice 14, reissued\n\n"}[rng.IntN(3)]
+	for page := range slices.Chunk(lines, height) {
+		n := len(pages) + 1
+		footer := []string{fmt.Sprint("Page ", n), fmt.Sprint("- ", n, " -"), fmt.Sprint(n)}[height%3]
+		pages = append(pages, header+strings.Join(page, "\n")+"\n\n"+footer)
+	}
+	return strings.Join(pages, "\f")
+}
+
+func TestRewrappingAndRepaginationAreNoChange(t *testing.T) {
+	plain := regexp.MustCompile(`\s*Page 1 of 2\s*\f.*\s*|\s*Page 2 of 2\s*`).ReplaceAllString(demo.Sample, " ")
+	paragraphs := regexp.MustCompile(`\n\n`).Split(edited(plain, "\n(", "\n\n("), -1)
+	previous := next(t, nil, read(t, demo.Sample))
+	for seed := range uint64(*seeds) {
+		text := reprint(rand.New(rand.NewPCG(seed, 0)), paragraphs)
+		if r := next(t, previous, read(t, text)); r.Changes != nil || r.Document.Provisions < 9 {
+			t.Errorf("seed %d gave %d provisions and %s:\n%s", seed, r.Document.Provisions, summary(r), text)
+		} else {
+			previous = r
+		}
+	}
+}
+
+// BenchmarkTwoThousandPages builds and compares a version in which one provision in fifty is amended, and all are
+// renumbered.
+func BenchmarkTwoThousandPages(b *testing.B) {
+	words := strings.Fields(regexp.MustCompile(`[^a-z ]+`).ReplaceAllString(demo.Sample, " "))
+	version := func(shift int) []*schemas.PageResult {
+		rng := rand.New(rand.NewPCG(1, 0))
+		var text strings.Builder
+		for n := range 10000 {
+			if n%5 == 0 && n > 0 {
+				text.WriteString("\f")
+			}
+			fmt.Fprintf(&text, "⟦%d.%d A bank shall %s", n/100+1, n%100+1+shift, map[bool]string{true: "not"}[shift > 0 && n%50 == 0])
+			for i := range 100 {
+				text.WriteString([]string{" ", "\n"}[min(i%12, 1)^1] + words[rng.IntN(len(words))])
+			}
+			text.WriteString(".⟧\n")
+		}
+		return given(text.String())
+	}
+	first, pages := next(b, nil, version(0)), version(1)
+	for b.Loop() {
+		if d := next(b, first, pages).Document; d.Amended != 200 || d.Renumbered != 9800 {
+			b.Fatalf("got %+v", d)
+		}
+	}
+}
