@@ -62,24 +62,32 @@ def citations(provisions: list[Record], path: Path) -> list[tuple[Record, tuple[
     return judged
 
 
-def joins(provisions: list[Record], pages: list[Record]) -> list[tuple[Record, Record, bool]]:
-    """For each region that a page break cuts, whether one provision has most of both its halves."""
 
-    def holder(page: Record, region: Record) -> str | None:
-        shares: Counter[str] = Counter()
-        for provision in provisions:
-            for part in provision["parts"] if provision["document_id"] == page["document_id"] else []:
-                if part["page_number"] == page["page_number"]:
-                    shares[provision["id"]] += max(min(part["end"], region["end"]) - max(part["start"], region["start"]), 0)
-        return next((id for id, n in shares.most_common(1) if 2 * n >= region["end"] - region["start"]), None)
+def holder(provisions: list[Record], page: Record, start: int, end: int) -> str | None:
+    """The id of the provision that has most of a span."""
+    shares: Counter[str] = Counter()
+    for provision in provisions:
+        for part in provision["parts"] if provision["document_id"] == page["document_id"] else []:
+            if part["page_number"] == page["page_number"]:
+                shares[provision["id"]] += max(min(part["end"], end) - max(part["start"], start), 0)
+    return next((name for name, n in shares.most_common(1) if 2 * n >= end - start), None)
 
-    judged = []
+
+def joins(provisions: list[Record], pages: list[Record]) -> dict[str, list[bool]]:
+    """At each page break, whether one provision has the regions on both sides: most of each, or its nearest words."""
+    verdicts: dict[str, list[bool]] = {"cut": [], "cut, at the break": [], "not cut": []}
     for a, b in pairwise(pages):
+        if (a["document_id"], a["page_number"] + 1) != (b["document_id"], b["page_number"]):
+            continue
         before, after = [r for r in a["regions"] if r["continues"]], [r for r in b["regions"] if r["continued"]]
-        if (a["document_id"], a["page_number"] + 1) == (b["document_id"], b["page_number"]) and before and after:
-            first = holder(a, before[-1])
-            judged.append((a, b, first is not None and first == holder(b, after[0])))
-    return judged
+        kinds = {"cut": 10**9, "cut, at the break": 20} if before and after else {"not cut": 20}
+        if a["regions"] and b["regions"] and bool(before) == bool(after):
+            x, y = (before or a["regions"])[-1], (after or b["regions"])[0]
+            for kind, reach in kinds.items():
+                first = holder(provisions, a, max(x["start"], x["end"] - reach), x["end"])
+                second = holder(provisions, b, y["start"], min(y["end"], y["start"] + reach))
+                verdicts[kind].append(first is not None and first == second)
+    return verdicts
 
 
 def main() -> None:
@@ -89,7 +97,9 @@ def main() -> None:
     args = parser.parse_args()
     data = args.datasets
     for pair in sorted(data.glob("versions/*/")):
-        got, true = changes(regstream("diff", "--json", pair / "old.txt", pair / "new.txt"), records(pair / "changes.jsonl"))
+        got, true = changes(
+            regstream("diff", "--json", pair / "old.txt", pair / "new.txt"), records(pair / "changes.jsonl")
+        )
         print(f"{pair.name}: precision {len(got & true) / len(got):.3f}, recall {len(got & true) / len(true):.3f}")
 
     pdf, html = (data / f"documents/eu-parliament-dora-2022-2554.{kind}" for kind in ("pdf", "html"))
@@ -107,8 +117,8 @@ def main() -> None:
     print(f"{len(judged) - len(cited)} more provisions are in schedules and the like, which the markup doesn't cite")
 
     pages = data / f"regions/{args.split}.jsonl.gz"
-    whole = [right for _, _, right in joins(regstream("extract", "--emit=provisions", pages), records(pages))]
-    print(f"regions cut by a page break: {sum(whole)} of {len(whole)} are one provision, {sum(whole) / len(whole):.1%}")
+    for kind, whole in joins(regstream("extract", "--emit=provisions", pages), records(pages)).items():
+        print(f"regions {kind}: {sum(whole)} of {len(whole)} are one provision, {sum(whole) / len(whole):.1%}")
 
 
 if __name__ == "__main__":

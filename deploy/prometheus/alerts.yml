@@ -45,7 +45,9 @@ groups:
         annotations: {summary: The slowest 1% of pages take over a minute from publish to emit.}
 
       - alert: RegstreamDeadLetters
-        expr: sum by (reason) (increase(regstream_dead_letters_total[15m])) > 0
+        expr: |
+          sum by (reason) (increase(regstream_dead_letters_total[15m])) > 0
+          or sum by (reason) (increase(regstream_assemble_dead_letters_total[15m])) > 0
         labels: {severity: warning}
         annotations: {summary: "Records were dead-lettered as {{ $labels.reason }}."}
 

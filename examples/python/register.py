@@ -32,7 +32,8 @@ create or replace view register as
 PROVISION = """
 insert into provisions values (%s, %s, %s, %s, %s, %s, %s, %s, %s) on conflict (document_id, id) do update
 set (revision, position, citation, kind, label, actor, text) =
-    (excluded.revision, excluded.position, excluded.citation, excluded.kind, excluded.label, excluded.actor, excluded.text)
+    (excluded.revision, excluded.position, excluded.citation, excluded.kind, excluded.label, excluded.actor,
+     excluded.text)
 where excluded.revision >= provisions.revision
 """
 CHANGE = "insert into changes values (%s, %s, %s, %s, %s, %s, %s) on conflict do nothing"

@@ -42,11 +42,8 @@ func (o *owner) admit(ctx context.Context, r consumer.Record, b *batch) (last bo
 		note.Count = 1
 	}
 	id, d := page.DocumentID, o.documents[page.DocumentID]
-	if h := d.head(); !h.wants(note) {
-		o.metrics.passedOver(ctx, note.Edition.Name == h.Edition.Name)
-		if note.Edition.Name != h.Edition.Name && note.Number == 1 {
-			o.log.InfoContext(traced, "passing over a version that is older than the current one", "document_id", id)
-		}
+	if !d.wants(note) && b.counts[[2]string{id, note.Edition.Name}] == 0 {
+		o.metrics.passedOver(ctx, "duplicate", 1)
 		return false, nil
 	}
 	m := o.message(address{kindPage, o.stamp(), id}, r.Value, schemas.Header{Key: kindPage, Value: mustJSON(note)})

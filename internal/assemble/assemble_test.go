@@ -48,10 +48,26 @@ func TestAnOlderVersionThatComesLateReplacesNothing(t *testing.T) {
 	r.send(dated("1", "must", 2025), dated("2", "may", 2024), dated("3", "shall", 2025))
 	withdrawal := r.version("a", "4", "")[0]
 	withdrawal.Withdrawn, withdrawal.ObservedAt = true, time.Now()
-	r.send(withdrawal, dated("5", "may", 2024))
+	r.send(withdrawal)
 	r.want("a", "", "1 current", "2 current, amended 1", "3 withdrawn, removed withdrawn 1")
-	r.send(dated("6", "should", 2026))
-	r.want("a", "1should", "4 current, added 1")
+	r.send(dated("5", "should", 2020), r.version("a", "6", "must")[0], dated("7", "may", 2010))
+	r.want("a", "1must", "4 current, added 1", "5 current, amended 1")
+}
+
+func TestAVersionThatWasBegunBeforeTheCurrentOneNeverReplacesIt(t *testing.T) {
+	r := newTier(t, time.Second)
+	one, two, three := r.version("a", "1", "may", "may"), r.version("a", "2", "must", "must"), r.version("b", "1", "may", "may")
+	one[1].SourceOffset = new(*two[1].SourceOffset + 1)
+	withdrawal := r.version("b", "2", "")[0]
+	three[0].PublishedAt, withdrawal.Withdrawn = time.Now(), true
+	for range 2 {
+		r.send(one[0], two[0], two[1], one[1], three[0], withdrawal)
+	}
+	// This one closes after the quiet period, and so after any of the others would.
+	r.send(r.version("c", "1", "may", "may")[0])
+	r.want("c", "1may", "1 incomplete")
+	r.want("a", "1must 2must", "1 current")
+	r.want("b", "", "1 withdrawn")
 }
 
 func TestAVersionThatLacksAPageClosesAsIncompleteUntilItComes(t *testing.T) {

@@ -117,10 +117,10 @@ func (d *account) latest() entry[head] {
 
 // due gives the plan for the next step, or nil. Of two, the earlier owner's was never begun, or the later would have
 // carried it out.
-func (d *account) due() *plan {
+func (d *account) due() *entry[plan] {
 	for _, p := range slices.Backward(d.plans) {
 		if p.value.Step == d.head().Step+1 && len(d.offsets(p.value.Pages)) == len(p.value.Pages) {
-			return &p.value
+			return &p
 		}
 	}
 	return nil
@@ -145,11 +145,11 @@ func (d *account) garbage(document string) (dead []address) {
 			plans = append(plans, address{kindPlan, p.stamp, document})
 		}
 		for _, s := range p.value.Pages {
-			used[s] = used[s] || (p.value.Step == h.Step && p.value.Edition.Name == h.Edition.Name && p.compare(d.latest().stamp) < 0)
+			used[s] = used[s] || (p.value.Step == h.Step && p.stamp == h.Plan)
 		}
 	}
 	for _, p := range d.pages {
-		if used[p.stamp] || !h.wants(p.value) {
+		if used[p.stamp] {
 			dead = append(dead, address{kindPage, p.stamp, document})
 		}
 	}

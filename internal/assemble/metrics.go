@@ -55,8 +55,8 @@ func (m *metrics) revised(ctx context.Context, r *revision.Revision, took time.D
 	m.revisions.Add(ctx, 1, with("state", r.Document.State))
 }
 
-func (m *metrics) passedOver(ctx context.Context, duplicate bool) {
-	m.skipped.Add(ctx, 1, with("reason", map[bool]string{true: "duplicate", false: "older"}[duplicate]))
+func (m *metrics) passedOver(ctx context.Context, reason string, pages int) {
+	m.skipped.Add(ctx, int64(pages), with("reason", reason))
 }
 
 func (m *metrics) deadLetter(ctx context.Context, reason string) {

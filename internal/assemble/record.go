@@ -109,6 +109,8 @@ type pageNote struct {
 type plan struct {
 	Step    int64     `json:"step"`
 	Edition edition   `json:"edition"`
+	Through *int64    `json:"through,omitempty"` // the last of its pages' offsets in the pages topic
+	Older   bool      `json:"older,omitempty"`   // than the head, so its pages are only to be dropped
 	Pages   []stamp   `json:"pages"`
 	Time    time.Time `json:"time"`
 	Trace   string    `json:"trace,omitempty"`
@@ -117,8 +119,10 @@ type plan struct {
 // head is a document as of a step. A step that changes nothing makes no revision.
 type head struct {
 	Step     int64   `json:"step"`
+	Plan     stamp   `json:"plan"`
 	Revision int64   `json:"revision"`
-	Edition  edition `json:"edition"` // with the place of its last page
+	Edition  edition `json:"edition"`           // with the place of its first page, and the latest dates that any version has had
+	Through  *int64  `json:"through,omitempty"` // the last offset in the pages topic of any page that a step has used
 	Count    int     `json:"count"`
 	Missing  []int   `json:"missing,omitempty"`
 	Model    string  `json:"model"` // "" if its pages had several

@@ -22,7 +22,19 @@ import (
 
 // carryOut writes a plan's changes, then its provisions, then the document's event, and last the head. Each is
 // acknowledged before the next, so a crash repeats work and loses none.
-func (o *owner) carryOut(ctx context.Context, id string, p plan) (err error) {
+func (o *owner) carryOut(ctx context.Context, id string, due entry[plan]) (err error) {
+	p, next := due.value, o.documents[id].head()
+	if next.Step, next.Plan = p.Step, due.stamp; p.Through != nil && (next.Through == nil || *p.Through > *next.Through) {
+		next.Through = p.Through
+	}
+	mark := func(before ...producer.Message) error {
+		return o.write(ctx, append(before, o.message(address{kindHead, o.stamp(), id}, mustJSON(next)))...)
+	}
+	if p.Older {
+		o.log.Warn("passing over a version that is older than the current one", "document_id", id, "version", p.Edition.Name)
+		o.metrics.passedOver(ctx, "older", len(p.Pages))
+		return mark()
+	}
 	select {
 	case o.building <- struct{}{}:
 		defer func() { <-o.building }()
@@ -34,7 +46,6 @@ func (o *owner) carryOut(ctx context.Context, id string, p plan) (err error) {
 		trace.WithAttributes(attribute.String("regstream.document_id", id)))
 	defer func() { tracing.End(span, err) }()
 
-	h := o.documents[id].head()
 	previous, err := o.load(ctx, id)
 	if err != nil {
 		return err
@@ -43,10 +54,8 @@ func (o *owner) carryOut(ctx context.Context, id string, p plan) (err error) {
 	if err != nil {
 		return err
 	}
-	next := headOf(p, h, pages)
-	if !changed {
-		next.Revision, next.Text, next.Missing = h.Revision, h.Text, h.Missing
-		return o.write(ctx, o.message(address{kindHead, o.stamp(), id}, mustJSON(next)))
+	if next.follow(p.Edition, pages); !changed {
+		return mark()
 	}
 	r, err := o.revise(ctx, previous, pages)
 	if crash, ok := errors.AsType[*schemas.RecordError](err); ok {
@@ -66,7 +75,7 @@ func (o *owner) carryOut(ctx context.Context, id string, p plan) (err error) {
 		return err
 	}
 	next.Revision, next.Text, next.Missing = r.Document.Revision, stamps, r.Document.MissingPages
-	if err := o.write(ctx, append(records, o.message(address{kindHead, o.stamp(), id}, mustJSON(next)))...); err != nil {
+	if err := mark(records...); err != nil {
 		return err
 	}
 	o.progress.Store(o.partition, time.Now())
@@ -75,20 +84,18 @@ func (o *owner) carryOut(ctx context.Context, id string, p plan) (err error) {
 	return nil
 }
 
-func headOf(p plan, previous head, pages []*schemas.PageResult) head {
-	h := head{Step: p.Step, Edition: p.Edition, Model: pages[0].Model}
-	if p.Edition.Name == previous.Edition.Name && p.Edition.compareArrival(previous.Edition) < 0 {
-		h.Edition = previous.Edition
+// follow makes a head that of a version. One with no date keeps the last, so that no older one can follow it. A
+// withdrawal doesn't, and so is the way back from a date that was mistyped.
+func (h *head) follow(e edition, pages []*schemas.PageResult) {
+	if e.PublishedAt.IsZero() && !pages[0].Withdrawn {
+		e.PublishedAt = h.Edition.PublishedAt
 	}
-	if h.Edition.PublishedAt.IsZero() && pages[0].Withdrawn { // so that an older text can't undo a withdrawal
-		h.Edition.PublishedAt = previous.Edition.PublishedAt
-	}
+	h.Edition, h.Model, h.Count = e, pages[0].Model, 0
 	for _, page := range pages {
 		if h.Count = max(h.Count, page.PageCount); page.Model != h.Model {
 			h.Model = ""
 		}
 	}
-	return h
 }
 
 // gather gives the latest result for each page of a plan's version, and whether any is not the snapshot's.

@@ -5,24 +5,26 @@ import (
 	"time"
 )
 
-// wants is false for a page of an older version, and for a duplicate of one that the head has.
-func (h head) wants(p pageNote) bool {
-	switch {
-	case h.Step == 0:
+// wants is false for a duplicate of a page that a step has used. A page of a version that is waiting is always wanted.
+func (d *account) wants(p pageNote) bool {
+	h := d.head()
+	if h.Step == 0 || slices.ContainsFunc(d.pages, func(e entry[pageNote]) bool {
+		return e.value.Edition.Name == p.Edition.Name && e.value.Edition.Name != h.Edition.Name
+	}) {
 		return true
-	case p.Edition.Name != h.Edition.Name:
-		return p.Edition.compare(h.Edition) >= 0
 	}
-	known := p.Edition.Offset != nil && h.Edition.Offset != nil && *p.Edition.Partition == *h.Edition.Partition && *p.Edition.Offset <= *h.Edition.Offset
-	if older := p.Edition.compare(h.Edition) < 0; older && p.Edition.compareArrival(h.Edition) > 0 {
-		return false // it has the head's name, but an earlier date
+	last := h.Edition
+	last.Offset = h.Through
+	if known := p.Edition.Offset != nil && h.Through != nil && last.Partition != nil && *p.Edition.Partition == *last.Partition && p.Edition.compareArrival(last) <= 0; !known {
+		return true
 	}
-	return !known || p.Model != h.Model || h.Count == 0 || slices.Contains(h.Missing, p.Number)
+	// A page of the current version may come late, or from a new model.
+	return p.Edition.Name == h.Edition.Name && (p.Model != h.Model || h.Count == 0 || slices.Contains(h.Missing, p.Number))
 }
 
 // version is the waiting pages of one edition.
 type version struct {
-	edition // of its last page
+	edition // of its first page
 	pages   []entry[pageNote]
 }
 
@@ -35,7 +37,7 @@ func (d *account) versions() (all []*version) {
 			v = &version{edition: p.value.Edition}
 			byName[v.Name], all = v, append(all, v)
 		}
-		if v.pages = append(v.pages, p); p.value.Edition.compareArrival(v.edition) >= 0 {
+		if v.pages = append(v.pages, p); p.value.Edition.compareArrival(v.edition) < 0 {
 			v.edition = p.value.Edition
 		}
 	}
@@ -73,7 +75,14 @@ func (v *version) last() time.Time { return v.pages[len(v.pages)-1].value.Time }
 
 func (v *version) plan(h head) plan {
 	p := plan{Step: h.Step + 1, Edition: v.edition, Time: time.Now().UTC().Truncate(time.Microsecond), Trace: v.pages[len(v.pages)-1].value.Trace}
+	if v.Name == h.Edition.Name { // a correction has its version's place
+		p.Edition.Partition, p.Edition.Offset = h.Edition.Partition, h.Edition.Offset
+	}
+	p.Older = h.Step > 0 && v.Name != h.Edition.Name && v.compare(h.Edition) < 0
 	for _, page := range v.pages {
+		if offset := page.value.Edition.Offset; offset != nil && (p.Through == nil || *offset > *p.Through) {
+			p.Through = offset
+		}
 		p.Pages = append(p.Pages, page.stamp)
 	}
 	return p

@@ -3,13 +3,16 @@ package compare
 import (
 	"cmp"
 	"slices"
+
+	"regstream/schemas"
 )
 
 // alignment pairs the tokens of two versions, wherever they have moved. A token has one partner at most, so a stock
 // phrase in a new provision finds none once its other uses have found theirs.
 type alignment struct {
 	lexicon
-	old, new *side
+	old, now *side
+	missing  []int // pages of the new version
 }
 
 const (
@@ -25,23 +28,36 @@ func (a *alignment) align() {
 	a.pairEqual(func(s *side, unit int) string { return a.join(s.of(s.body(unit))) }, true, true)
 	a.pairEqual(func(s *side, unit int) string { return a.join(s.of(s.whole(unit))) }, false, false)
 	a.pairEqual(func(s *side, unit int) string { return a.join(s.of(s.body(unit))) }, true, false)
-	a.seek(a.new, a.old)
-	a.seek(a.old, a.new)
-	for round := 0; round < 4 && a.pairAlike(); round++ {
+	a.seek(a.now, a.old)
+	a.seek(a.old, a.now)
+	for range 4 { // what is left of a piece may be like another
+		if !a.pairAlike() {
+			break
+		}
 	}
 }
 
-func (a *alignment) pair(old, new, n int) {
+// unseen is true of an old provision that was on pages which the new version lacks. It is most likely still there, so
+// its like under another citation is another provision.
+func (a *alignment) unseen(old int) bool {
+	p := a.old.units[old].Provision
+	return p != nil && len(p.Parts) > 0 && !slices.ContainsFunc(p.Parts, func(part schemas.Part) bool {
+		_, lacking := slices.BinarySearch(a.missing, part.PageNumber)
+		return !lacking
+	})
+}
+
+func (a *alignment) pair(old, now, n int) {
 	for i := range n {
-		a.old.match[old+i], a.new.match[new+i] = int32(new+i), int32(old+i)
+		a.old.match[old+i], a.now.match[now+i] = int32(now+i), int32(old+i)
 	}
 }
 
 // pairShared pairs what two stretches share in runs of at least so many tokens.
-func (a *alignment) pairShared(old, new stretch, least int) (paired bool) {
-	for _, r := range shared(a.old.of(old), a.new.of(new)) {
+func (a *alignment) pairShared(old, now stretch, least int) (paired bool) {
+	for _, r := range shared(a.old.of(old), a.now.of(now)) {
 		if r.n >= least {
-			a.pair(old.from+r.a, new.from+r.b, r.n)
+			a.pair(old.from+r.a, now.from+r.b, r.n)
 			paired = true
 		}
 	}
@@ -51,39 +67,44 @@ func (a *alignment) pairShared(old, new stretch, least int) (paired bool) {
 // pairEqual pairs units that have no partner yet and the same key, in their order.
 func (a *alignment) pairEqual(key func(s *side, unit int) string, onlyProvisions, onlyUnique bool) {
 	groups := map[string]*[2][]int{}
-	for k, s := range []*side{a.old, a.new} {
+	var ordered []*[2][]int // since each pairing sways the next
+	for k, s := range []*side{a.old, a.now} {
 		for unit, u := range s.units {
 			if r := s.whole(unit); r.len() == 0 || s.matched(r) > 0 || (onlyProvisions && u.Provision == nil) {
 				continue
 			}
 			own := key(s, unit)
 			if groups[own] == nil {
-				groups[own] = new([2][]int)
+				groups[own] = &[2][]int{}
+				ordered = append(ordered, groups[own])
 			}
 			groups[own][k] = append(groups[own][k], unit)
 		}
 	}
-	for _, units := range groups {
-		old, new := units[0], units[1]
-		if onlyUnique && len(old)+len(new) != 2 {
+	for _, units := range ordered {
+		old, now := units[0], units[1]
+		if onlyUnique && len(old)+len(now) != 2 {
 			continue
 		}
-		for len(old) > 0 && len(new) > 0 {
+		for len(old) > 0 && len(now) > 0 {
 			// If one has more copies, pass over those whose neighbours are elsewhere.
-			if len(new) > len(old) && a.distance(old[0], new[1]) < a.distance(old[0], new[0]) {
-				new = new[1:]
-			} else if len(old) > len(new) && a.distance(old[1], new[0]) < a.distance(old[0], new[0]) {
+			switch {
+			case a.unseen(old[0]) && a.old.name(old[0]) != a.now.name(now[0]):
 				old = old[1:]
-			} else {
-				a.pairShared(a.old.whole(old[0]), a.new.whole(new[0]), 1)
-				old, new = old[1:], new[1:]
+			case len(now) > len(old) && a.distance(old[0], now[1]) < a.distance(old[0], now[0]):
+				now = now[1:]
+			case len(old) > len(now) && a.distance(old[1], now[0]) < a.distance(old[0], now[0]):
+				old = old[1:]
+			default:
+				a.pairShared(a.old.whole(old[0]), a.now.whole(now[0]), 1)
+				old, now = old[1:], now[1:]
 			}
 		}
 	}
 }
 
 // distance is how far a new unit is from where the text before an old one has gone, in tokens.
-func (a *alignment) distance(old, new int) int {
+func (a *alignment) distance(old, now int) int {
 	at := a.old.first[old]
 	for back := at - 1; back >= max(at-5000, 0); back-- {
 		if partner := int(a.old.match[back]); partner >= 0 {
@@ -91,7 +112,7 @@ func (a *alignment) distance(old, new int) int {
 			break
 		}
 	}
-	return max(at-a.new.first[new], a.new.first[new]-at)
+	return max(at-a.now.first[now], a.now.first[now]-at)
 }
 
 // seek looks for one side's units, whole, in the free text of the other, where the model drew other boundaries.
@@ -171,7 +192,7 @@ func (s *side) tokenPairs(r stretch) map[[2]int32]bool {
 
 // pairAlike pairs the pieces that are most alike, each once, and reports whether it found any.
 func (a *alignment) pairAlike() (found bool) {
-	olds, news := a.old.pieces(), a.new.pieces()
+	olds, news := a.old.pieces(), a.now.pieces()
 	index, byName, pairs := map[[2]int32][]int{}, map[string][]int{}, make([]map[[2]int32]bool, len(olds))
 	for i, p := range olds {
 		pairs[i], byName[p.name] = a.old.tokenPairs(p.stretch), append(byName[p.name], i)
@@ -180,12 +201,12 @@ func (a *alignment) pairAlike() (found bool) {
 		}
 	}
 	type candidate struct {
-		old, new int
+		old, now int
 		score    float64
 	}
 	var candidates []candidate
 	for j, p := range news {
-		own := a.new.tokenPairs(p.stretch)
+		own := a.now.tokenPairs(p.stretch)
 		for _, i := range likeliest(own, index, byName[p.name], p.name != "") {
 			common := 0.0
 			for pair := range own {
@@ -200,15 +221,15 @@ func (a *alignment) pairAlike() (found bool) {
 			if p.name != "" && p.name == olds[i].name {
 				score, least = score+0.15, alikeByName+0.15
 			}
-			if score >= least || inside {
+			if (score >= least || inside) && (p.name == olds[i].name || !a.unseen(int(a.old.tokens[olds[i].from].unit))) {
 				candidates = append(candidates, candidate{i, j, score})
 			}
 		}
 	}
-	slices.SortFunc(candidates, func(x, y candidate) int { return cmp.Or(cmp.Compare(y.score, x.score), x.new-y.new, x.old-y.old) })
+	slices.SortFunc(candidates, func(x, y candidate) int { return cmp.Or(cmp.Compare(y.score, x.score), x.now-y.now, x.old-y.old) })
 	for _, c := range candidates {
-		if old, new := olds[c.old].stretch, news[c.new].stretch; a.old.matched(old)+a.new.matched(new) == 0 {
-			found = a.pairShared(old, new, min(3, old.len()/4+1, new.len()/4+1)) || found
+		if old, now := olds[c.old].stretch, news[c.now].stretch; a.old.matched(old)+a.now.matched(now) == 0 {
+			found = a.pairShared(old, now, min(3, old.len()/4+1, now.len()/4+1)) || found
 		}
 	}
 	return found

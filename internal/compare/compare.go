@@ -24,6 +24,8 @@ type Outcome struct {
 	Source int
 	Before string
 	Diff   []schemas.Edit
+	// Unseen is the old text before and after a provision that a missing page cuts short.
+	Unseen [2]string
 }
 
 // Missed is an old provision whose text is now in units that are no provisions.
@@ -38,15 +40,16 @@ type Result struct {
 	Missed   []Missed
 }
 
-// Versions compares two versions.
-func Versions(old, new *document.Version) Result {
+// Versions compares two versions, of which the newer may lack some pages, in order.
+func Versions(old, now *document.Version, missing []int) Result {
 	a := &alignment{lexicon: lexicon{ids: map[string]int32{}}}
-	a.old, a.new = a.side(old.Units), a.side(new.Units)
+	a.old, a.now = a.side(old.Units), a.side(now.Units)
+	a.missing = missing
 	a.align()
 	ancestors, heirs := a.lineage()
 
 	var result Result
-	for unit, u := range new.Units {
+	for unit, u := range now.Units {
 		if u.Provision != nil {
 			result.Outcomes = append(result.Outcomes, a.judge(unit, ancestors[unit]))
 		}
@@ -70,18 +73,18 @@ func Versions(old, new *document.Version) Result {
 func (a *alignment) missed(unit int) (all []Missed) {
 	body, shares := a.old.body(unit), map[int]int{}
 	for _, partner := range a.old.match[body.from:body.to] {
-		if partner >= 0 && a.new.units[a.new.tokens[partner].unit].Provision == nil {
-			shares[int(a.new.tokens[partner].unit)]++
+		if partner >= 0 && a.now.units[a.now.tokens[partner].unit].Provision == nil {
+			shares[int(a.now.tokens[partner].unit)]++
 		}
 	}
 	for _, there := range slices.Sorted(maps.Keys(shares)) {
-		own := a.new.bodyOrWhole(there)
-		if 2*shares[there] < own.len() || (a.new.units[there].Aside && 2*shares[there] < body.len()) || shares[there] < min(shortestSought, body.len()) {
+		own := a.now.bodyOrWhole(there)
+		if 2*shares[there] < own.len() || (a.now.units[there].Aside && 2*shares[there] < body.len()) || shares[there] < min(shortestSought, body.len()) {
 			continue
 		}
 		before := a.footing(there, -1)
-		unchanged := !slices.ContainsFunc(hunks(a.old.of(before), a.new.of(own)), func(h hunk) bool { return !a.same(before, own, h) })
-		if last := len(all) - 1; last >= 0 && all[last].Last == there-1 && a.new.units[there].Lead == 0 {
+		unchanged := !slices.ContainsFunc(hunks(a.old.of(before), a.now.of(own)), func(h hunk) bool { return !a.same(before, own, h) })
+		if last := len(all) - 1; last >= 0 && all[last].Last == there-1 && a.now.units[there].Lead == 0 {
 			all[last].Last, all[last].Unchanged = there, all[last].Unchanged && unchanged
 		} else {
 			all = append(all, Missed{unit, there, there, unchanged})

@@ -11,8 +11,8 @@ import (
 
 // judge holds a new provision against the old text that it stands on.
 func (a *alignment) judge(unit, ancestor int) Outcome {
-	outcome, body := Outcome{Old: ancestor, New: unit, Source: ancestor}, a.new.body(unit)
-	if body.len() == 0 || (ancestor < 0 && 2*a.new.matched(body) < body.len()) {
+	outcome, body := Outcome{Old: ancestor, New: unit, Source: ancestor}, a.now.body(unit)
+	if body.len() == 0 || (ancestor < 0 && 2*a.now.matched(body) < body.len()) {
 		if ancestor < 0 {
 			outcome.Type = schemas.ChangeAdded
 		}
@@ -20,11 +20,18 @@ func (a *alignment) judge(unit, ancestor int) Outcome {
 	}
 	before := a.footing(unit, ancestor)
 	outcome.Source = int(a.old.tokens[before.from].unit)
-	edits := slices.DeleteFunc(hunks(a.old.of(before), a.new.of(body)), func(h hunk) bool {
-		// What is on a missing page is not known to be gone, or to be new.
-		atEnd := (h.gone.from == 0 && h.come.from == 0) || (h.gone.to == before.len() && h.come.to == body.len())
-		unseen := atEnd && ((a.new.units[unit].Cut && h.come.len() <= 1) || (a.old.units[outcome.Source].Cut && h.gone.len() <= 1)) && h.gone.len() != h.come.len()
-		return unseen || a.same(before, body, h)
+	edits := slices.DeleteFunc(hunks(a.old.of(before), a.now.of(body)), func(h hunk) bool {
+		// What is on a missing page is not known to be gone.
+		first, last := h.gone.from == 0 && h.come.from == 0, h.gone.to == before.len() && h.come.to == body.len()
+		if a.now.units[unit].Cut && (first || last) && h.come.len() <= 1 && h.gone.len() > h.come.len() {
+			if gone := (stretch{before.from + h.gone.from, before.from + h.gone.to}); last {
+				outcome.Unseen[1] = a.old.spell(stretch{gone.from + h.come.len(), gone.to}) // one token may be half a word
+			} else {
+				outcome.Unseen[0] = a.old.spell(stretch{gone.from, gone.to - h.come.len()})
+			}
+			return true
+		}
+		return a.same(before, body, h)
 	})
 	switch {
 	case len(edits) > 0:
@@ -42,8 +49,8 @@ const farApart = 600
 // footing is the old text of a new provision: from its first partner to its last, and on through what has gone from
 // the units at its ends.
 func (a *alignment) footing(unit, ancestor int) stretch {
-	body := a.new.bodyOrWhole(unit)
-	partners := slices.DeleteFunc(slices.Clone(a.new.match[body.from:body.to]), func(partner int32) bool { return partner < 0 })
+	body := a.now.bodyOrWhole(unit)
+	partners := slices.DeleteFunc(slices.Clone(a.now.match[body.from:body.to]), func(partner int32) bool { return partner < 0 })
 	if len(partners) == 0 && ancestor < 0 {
 		return stretch{}
 	} else if len(partners) == 0 {
@@ -87,7 +94,7 @@ func (s *side) bodyOrWhole(unit int) stretch {
 // takenBetween reports whether old text of the body between two places has gone to other provisions.
 func (a *alignment) takenBetween(from, to int) bool {
 	for i := from; i < to; i++ {
-		if partner := a.old.match[i]; partner >= 0 && !a.old.tokens[i].soft && !a.new.tokens[partner].soft {
+		if partner := a.old.match[i]; partner >= 0 && !a.old.tokens[i].soft && !a.now.tokens[partner].soft {
 			return true
 		}
 	}
@@ -98,13 +105,13 @@ func (a *alignment) takenBetween(from, to int) bool {
 // going from a place in the new text in a direction.
 func (a *alignment) stayed(old, from, step int) bool {
 	partner := int(a.old.match[old])
-	if partner < 0 || a.new.tokens[partner].soft {
+	if partner < 0 || a.now.tokens[partner].soft {
 		return partner >= 0
 	}
-	for i := from; i >= 0 && i < len(a.new.tokens) && (i-from)*step < farApart; i += step {
+	for i := from; i >= 0 && i < len(a.now.tokens) && (i-from)*step < farApart; i += step {
 		if i == partner {
 			return true
-		} else if a.new.match[i] >= 0 && !a.new.tokens[i].soft && !a.old.tokens[a.new.match[i]].soft {
+		} else if a.now.match[i] >= 0 && !a.now.tokens[i].soft && !a.old.tokens[a.now.match[i]].soft {
 			break
 		}
 	}
@@ -112,12 +119,12 @@ func (a *alignment) stayed(old, from, step int) bool {
 }
 
 // same reports whether a hunk changes no word: it has other spaces, or what one version sets aside.
-func (a *alignment) same(old, new stretch, h hunk) bool {
-	gone, come := stretch{old.from + h.gone.from, old.from + h.gone.to}, stretch{new.from + h.come.from, new.from + h.come.to}
-	if x, y := a.join(a.old.of(gone)), a.join(a.new.of(come)); x == y {
+func (a *alignment) same(old, now stretch, h hunk) bool {
+	gone, come := stretch{old.from + h.gone.from, old.from + h.gone.to}, stretch{now.from + h.come.from, now.from + h.come.to}
+	if x, y := a.join(a.old.of(gone)), a.join(a.now.of(come)); x == y {
 		return true
 	}
-	return a.firm(a.old, a.new, gone) == a.firm(a.new, a.old, come)
+	return a.firm(a.old, a.now, gone) == a.firm(a.now, a.old, come)
 }
 
 // firm is a stretch without the tokens that either version has set aside.
@@ -137,8 +144,8 @@ func (a *alignment) firm(s, other *side, r stretch) string {
 }
 
 // renumbered reports whether a provision's number has changed in the text, and not only in how the outline was read.
-func (a *alignment) renumbered(old, new int) bool {
-	x, y := a.old.units[old], a.new.units[new]
+func (a *alignment) renumbered(old, now int) bool {
+	x, y := a.old.units[old], a.now.units[now]
 	own := func(u document.Unit) string {
 		marks, _ := outline.Marks(u.Text())
 		return strings.TrimSuffix(strings.Join(marks, ""), ".")
@@ -151,9 +158,9 @@ func (a *alignment) renumbered(old, new int) bool {
 	case x.Section == y.Section && len(x.Items) > 0 && len(x.Items) == len(y.Items) && slices.Equal(x.Items[:len(x.Items)-1], y.Items[:len(y.Items)-1]) && own(x) != "":
 		return false // it has the same number of its own
 	case x.Section != y.Section && x.Section != "" && y.Section != "":
-		return !a.old.opens(old, y.Section) && !a.new.opens(new, x.Section)
+		return !a.old.opens(old, y.Section) && !a.now.opens(now, x.Section)
 	}
-	return x.Section == y.Section && x.Annex == y.Annex && len(x.Items) == len(y.Items) && !a.old.opensItem(old, x.Items, y.Items) && !a.new.opensItem(new, y.Items, x.Items)
+	return x.Section == y.Section && x.Annex == y.Annex && len(x.Items) == len(y.Items) && !a.old.opensItem(old, x.Items, y.Items) && !a.now.opensItem(now, y.Items, x.Items)
 }
 
 // opens reports whether a section's name stands between a unit and the start of the section that it was taken to be in.

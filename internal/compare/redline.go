@@ -39,8 +39,8 @@ func (a *alignment) redline(unit int, before stretch, edits []hunk) (string, []s
 			diff = append(diff, schemas.Edit{Op: op, Text: text})
 		}
 	}
-	body, source := a.new.body(unit), int(a.old.tokens[before.from].unit)
-	oldNumber, newNumber := "", a.new.spell(stretch{a.new.first[unit], body.from})
+	body, source := a.now.body(unit), int(a.old.tokens[before.from].unit)
+	oldNumber, newNumber := "", a.now.spell(stretch{a.now.first[unit], body.from})
 	if before.from == a.old.body(source).from {
 		oldNumber = a.old.spell(stretch{a.old.first[source], before.from})
 	}
@@ -52,12 +52,12 @@ func (a *alignment) redline(unit int, before stretch, edits []hunk) (string, []s
 	}
 	at := body.from
 	for _, h := range edits {
-		add("", a.new.spell(stretch{at, body.from + h.come.from}))
+		add("", a.now.spell(stretch{at, body.from + h.come.from}))
 		add("delete", a.old.spell(stretch{before.from + h.gone.from, before.from + h.gone.to}))
 		at = body.from + h.come.to
-		add("insert", a.new.spell(stretch{body.from + h.come.from, at}))
+		add("insert", a.now.spell(stretch{body.from + h.come.from, at}))
 	}
-	add("", a.new.spell(stretch{at, body.to}))
+	add("", a.now.spell(stretch{at, body.to}))
 	for i := len(diff) - 1; i >= 0; i-- {
 		if diff[i].Text = strings.TrimSuffix(diff[i].Text, " "); diff[i].Op != "delete" {
 			break

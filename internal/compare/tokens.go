@@ -37,7 +37,11 @@ func (l *lexicon) id(key string) int32 {
 // join gives tokens with no regard to where they are divided, which a PDF's spaces and hyphens can change.
 func (l *lexicon) join(tokens []token) string {
 	var text strings.Builder
-	for _, t := range tokens {
+	for i, t := range tokens {
+		// 1 000 is 1000, but 1 5 is not 15.
+		if key := l.keys[t.id]; i > 0 && endsInDigit(l.keys[tokens[i-1].id]) && endsInDigit(key[:1]) && (len(key) != 3 || !endsInDigit(key)) {
+			text.WriteByte(' ')
+		}
 		text.WriteString(l.keys[t.id])
 	}
 	return text.String()
@@ -59,22 +63,13 @@ func (l *lexicon) cut(text string, each func(id int32, start, end int)) {
 		end, key := start+size, string(r)
 		switch {
 		case inWord(r):
-			word := []rune{r}
-			for next := at(end); ; next = at(end) {
-				size, joins := utf8.RuneLen(next), unicode.IsLetter(word[len(word)-1]) && unicode.IsLetter(at(end+utf8.RuneLen(next)))
-				if end >= len(text) || (!inWord(next) && !(joins && (next == '-' || next == '‐' || next == '‑' || next == '\u00ad' || next == '\'' || next == '’'))) {
-					break
-				} else if inWord(next) {
-					word = append(word, next)
-				} else if isQuote(next) {
-					word = append(word, '\'')
-				}
-				end += size
-			}
-			key = norm.NFKC.String(string(word))
+			key, end = wordAt(text, start)
 		case isHyphen(r):
+			// 10-15, 10 – 15 and -5 keep theirs.
 			before, _ := utf8.DecodeLastRuneInString(text[:start])
-			if key = ""; unicode.IsDigit(at(end)) && !unicode.IsLetter(before) || unicode.IsDigit(at(end+1)) && unicode.IsDigit(before) || (start > 1 && text[start-1] == ' ' && unicode.IsDigit(rune(text[start-2])) && unicode.IsDigit(at(end+1))) {
+			figure := unicode.IsDigit(at(end)) || unicode.Is(unicode.Sc, at(end)) || (at(end) == '.' && unicode.IsDigit(at(end+1)))
+			ranges := endsInDigit(strings.TrimRight(text[:start], " ")) && at(end) == ' ' && unicode.IsDigit(at(end+1))
+			if key = ""; ranges || (figure && !unicode.IsLetter(before)) {
 				key = "-"
 			}
 		case r == ' ' || isQuote(r) || strings.ContainsRune("•◦▪■●○➢·∙", r):
@@ -89,6 +84,29 @@ func (l *lexicon) cut(text string, each func(id int32, start, end int)) {
 		}
 		start = end
 	}
+}
+
+func endsInDigit(text string) bool {
+	return text != "" && text[len(text)-1] >= '0' && text[len(text)-1] <= '9'
+}
+
+// wordAt gives the key of the word at an offset, and its end. A hyphen or an apostrophe between letters is inside it.
+func wordAt(text string, start int) (key string, end int) {
+	var word []rune
+	for end = start; end < len(text); {
+		r, size := utf8.DecodeRuneInString(text[end:])
+		next, _ := utf8.DecodeRuneInString(text[end+size:])
+		switch between := word != nil && unicode.IsLetter(word[len(word)-1]) && unicode.IsLetter(next); {
+		case inWord(r):
+			word = append(word, r)
+		case between && (r == '\'' || r == '’'):
+			word = append(word, '\'')
+		case !between || !strings.ContainsRune("-‐‑\u00ad", r):
+			return norm.NFC.String(string(word)), end
+		}
+		end += size
+	}
+	return norm.NFC.String(string(word)), end
 }
 
 // side is one of the two versions.

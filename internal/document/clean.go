@@ -66,11 +66,12 @@ func clean(lines []*line, words dictionary) (string, []int) {
 		if n := len(text) - 1; n > 0 && strings.ContainsRune("-‐\u00ad", text[n]) && text[n-1] != ' ' {
 			left, right, hyphen := lettersBefore(text[:n]), lettersAfter(own), text[n]
 			joint := "-"
-			if hyphen == '\u00ad' {
+			switch {
+			case hyphen == '\u00ad':
 				joint = ""
-			} else if left != "" && right != "" {
+			case left != "" && right != "":
 				joint = words.between(left, right)
-			} else if !unicode.IsLetter(own[0]) && !unicode.IsDigit(own[0]) {
+			case !unicode.IsLetter(own[0]) && !unicode.IsDigit(own[0]):
 				joint = "- "
 			}
 			origin := origins[n]

@@ -25,14 +25,18 @@ func markFurniture(lines []*line, pages int) {
 		pages, called, inSnippet, same int
 	}
 	seen := map[string]*sightings{}
-	for _, l := range lines {
+	for i, l := range lines {
+		if i > 0 && i+1 < len(lines) {
+			before, after := lines[i-1], lines[i+1]
+			l.inSentence = !ended(before.text) && (!l.apart || l.index == 0) && (!after.apart || after.index == 0) && startsLower(after.text) && marker.Is(l.text)
+		}
 		if strings.ContainsAny(l.text, "▼►◄") && strings.TrimSpace(amendmentMark.ReplaceAllString(l.text, "")) == "" {
 			l.role = furniture
 		}
 		if l.fromEdge >= edgeLines || l.isMarkup() || len(l.text) > 250 {
 			continue
 		}
-		if pageNumber.MatchString(l.text) && (l.snippet == nil || !strings.Contains(l.text, "/")) {
+		if pageNumber.MatchString(l.text) && (l.text[0] > '9' || l.text[0] < '0' || (l.fromEdge <= 1 && l.apart)) {
 			l.role = furniture
 		}
 		key := pattern(l.text)
@@ -51,10 +55,12 @@ func markFurniture(lines []*line, pages int) {
 			markPageNumbers(s.lines)
 			continue
 		}
-		often := s.pages >= 3 && 10*s.pages >= 3*pages && (2*s.inSnippet < len(s.lines) || s.same == len(s.lines))
+		often := s.pages >= 3 && 10*s.pages >= 3*pages
 		judged := s.pages >= 2 && 2*s.called >= len(s.lines)
 		for _, l := range s.lines {
-			if (judged || (often && !endsLikeText(l.text))) && !marker.Is(l.text) && !outline.NamesUnit(l.text) {
+			// What the model mostly takes for a provision's text must be the same each time, and stand apart.
+			outside := 2*s.inSnippet < len(s.lines) || (s.same == len(s.lines) && l.apart && !startsLower(l.text))
+			if (judged || (often && outside && !endsLikeText(l.text))) && !marker.Is(l.text) && !outline.NamesUnit(l.text) {
 				l.role = furniture
 			}
 		}
@@ -94,6 +100,8 @@ func markPageNumbers(lines []*line) {
 	for _, l := range lines {
 		if n := steps[ahead(l)]; !done[l.page.PageNumber] && ((n >= 2 && (l.snippet == nil || l.isLast)) || (n >= 3 && l.fromEdge == 0)) {
 			l.role, done[l.page.PageNumber] = furniture, true
+		} else if l.role == aside && l.inSentence && ahead(l) != 0 {
+			l.role = body
 		}
 	}
 }
@@ -109,7 +117,7 @@ func count(yes bool) int {
 // a header or a footer that is seen too seldom to be known by its repeats.
 func markInterruptions(lines []*line) {
 	loose := func(l *line) bool {
-		return l.snippet == nil && !l.isMarkup() && l.fromEdge < edgeLines && len(l.text) < 120 && !startsLower(l.text) && !endsLikeText(l.text) && !marker.Opens(l.text) && !outline.NamesUnit(l.text)
+		return l.snippet == nil && !l.isMarkup() && l.fromEdge < edgeLines && len(l.text) < 120 && !l.inSentence && !startsLower(l.text) && !endsLikeText(l.text) && !marker.Opens(l.text) && !outline.NamesUnit(l.text)
 	}
 	passed := func(l *line) bool { return l.role == aside || l.role == furniture || loose(l) }
 	for turn := 1; turn < len(lines); turn++ {

@@ -3,6 +3,7 @@ package document
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -140,14 +141,25 @@ func joins(a, b *paragraph, interrupted, headed bool) bool {
 		return true
 	case midSentence:
 		return turned || interrupted || a.hasSnippet() || first.snippet != nil || !first.isMarkup()
+	case len(marks) > 0 && a.hasSnippet() && a.hasList() && outline.IsNextItem(a.items(), marks[0], false) && !outline.IsNextItem(a.ownMarks(), marks[0], false):
+		return true
 	case len(marks) > 0 && outline.IsNextItem(a.items(), marks[0], listed):
-		return (turned && (continues || continued || a.hasSnippet())) || (listed && startsLower(rest))
+		return (turned && (continues || continued || a.hasSnippet())) || (listed && (startsLower(rest) || (a.hasSnippet() && (continues || continued || !hasOwnVerb(b)))))
 	case len(marks) > 0:
 		return turned && continued && (continues || listed) && !outline.IsNextItem(a.ownMarks(), marks[0], false)
 	case turned || interrupted:
-		return (continues && continued) || (open && (continues || continued)) || (startsLower(rest) && (continued || a.hasSnippet()))
+		return (continued && a.hasSnippet()) || (open && (continues || continued)) || (startsLower(rest) && (continued || a.hasSnippet()))
 	}
-	return (continues && continued) || (listed && startsLower(rest) && a.hasSnippet())
+	return (continues && first.snippet != nil && (continued || open)) || (continued && last.snippet != nil && (open || last.snippet.Continued)) || (listed && startsLower(rest) && a.hasSnippet())
+}
+
+// hasList is true of a paragraph with a lead-in, whose list is all its own.
+func (p *paragraph) hasList() bool {
+	return slices.ContainsFunc(p.lines[:len(p.lines)-1], func(l *line) bool { return strings.HasSuffix(l.text, ":") || strings.HasSuffix(l.text, "—") })
+}
+
+func hasOwnVerb(p *paragraph) bool {
+	return slices.ContainsFunc(p.lines[:min(len(p.lines), 4)], func(l *line) bool { return modal.MatchString(l.text) })
 }
 
 func (p *paragraph) isDefinition() bool {

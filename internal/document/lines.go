@@ -21,12 +21,13 @@ const (
 type line struct {
 	page *schemas.PageResult
 	schemas.Span
-	text     string
-	role     role
-	apart    bool // a blank line or the page's top comes before it
-	fromEdge int  // lines between it and the top or the bottom, whichever is nearer
-	index    int  // on its page
-	isLast   bool
+	text       string
+	role       role
+	apart      bool // a blank line or the page's top comes before it
+	fromEdge   int  // lines between it and the top or the bottom, whichever is nearer
+	index      int  // on its page
+	isLast     bool
+	inSentence bool // it is a figure between two lines of one
 
 	snippet *schemas.Finding
 	heading *schemas.Heading

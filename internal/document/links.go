@@ -75,7 +75,7 @@ func resolve(from outline.Place, r schemas.Reference, target string, find func(a
 			outer = append(outer, outline.Split(within[1])...)
 		}
 	}
-	path := append(outer, outline.Split(target)...)
+	path := slices.Concat(outer, outline.Split(target))
 	if len(path) == 0 {
 		return nil
 	}

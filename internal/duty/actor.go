@@ -20,6 +20,7 @@ var (
 	determiners = setOf("a an the each every any all no such that those these this its their both either other another")
 	// A clause that opens with one of these is not the main one.
 	subordinators = setOf("where if when whenever unless while although though once because since until whether provided except as before after")
+	stops         = setOf(". ; :")
 	relatives     = setOf("that which who whom whose where")
 	linking       = setOf("and or but however therefore accordingly further furthermore moreover also then so thus additionally similarly yes")
 	// These end the name of a party.
@@ -121,7 +122,7 @@ func (p prose) isVerb(i, next int) bool {
 
 // agent finds "by the firm" after a passive.
 func (p prose) agent(verb int) *schemas.Actor {
-	for i := verb + 2; i < min(verb+agentReach, len(p)) && !strings.Contains(".;:", p.at(i)) && !relatives[p.at(i)] && !subordinators[p.at(i)]; i++ {
+	for i := verb + 2; i < min(verb+agentReach, len(p)) && !stops[p.at(i)] && !relatives[p.at(i)] && !subordinators[p.at(i)]; i++ {
 		// In "accepted on the documents provided by the client", the client is not the one who accepts.
 		if p.at(i) == "by" && (i <= verb+3 || !isParticiple(p.at(i-1))) {
 			if party := p.party(i+1, len(p)); party != nil {

@@ -51,13 +51,11 @@ func Load(path string, stdin io.Reader, split, theme string) (*Gold, error) {
 		g.pages = append(g.pages, g.byKey[key])
 		return nil
 	})
-	if err == nil && g.Texts != nil {
-		if g.Texts.Len() == 0 || theme != "" {
-			err = fmt.Errorf("%s: no text has that split and theme", path)
-		}
-	} else if err == nil && len(g.pages) == 0 && split+theme != "" {
+	switch {
+	case err != nil, len(g.pages) > 0, g.Texts != nil && g.Texts.Len() > 0 && theme == "":
+	case split+theme != "":
 		err = fmt.Errorf("%s: no page has that split and theme", path)
-	} else if err == nil && len(g.pages) == 0 {
+	default:
 		err = fmt.Errorf("%s has no pages", path)
 	}
 	return g, err

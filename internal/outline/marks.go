@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"regstream/internal/marker"
 )
@@ -18,7 +19,7 @@ const (
 var (
 	bracketMark = regexp.MustCompile(`^(\(` + item + `\))\.? ?`)
 	firstMark   = regexp.MustCompile(`^(?:[SG] )?(?:(` + item + `\))|(?:[A-Z]{3,6} )?(` + dotted + `)\.?|((?:[0-9]{1,4}[A-Za-z]{0,2}|[A-Za-z]|[ivxl]{1,6}|[IVXL]{1,6})\.)|([0-9]{1,4}[A-Z]{0,2}))(?: |$|(?:—|\b)(\())`)
-	bullet      = regexp.MustCompile(`^[•◦▪■●○➢·∙*–—\-] ?`)
+	bullet      = regexp.MustCompile(`^[•◦▪■●○➢·∙*–—\-\p{Co}] ?`)
 	term        = regexp.MustCompile(`^(?:(?:[Tt]he (?:term|expression)s? )?[‘“"']+([^‘“"’”]{1,80}(?:’[a-z][^‘“"’”]{0,60})?)[’”"']+|([\pL\d][^.;:,()]{0,70}?)(?: \([^()]{1,30}\))?)` +
 		`(?:,[^.;:]{1,120},)?(?: shall)? ?(?: means?\b|(?:has|have) the (?:same )?meaning|refers to\b|(includes)\b|— ?\(a\) means)`)
 )
@@ -31,7 +32,7 @@ func Marks(text string) (marks []string, rest string) {
 	if m := firstMark.FindStringSubmatch(text[:min(len(text), 48)]); m != nil {
 		rest = text[len(m[0])-len(m[5]):]
 		// "30 days" and "2.5 per cent" are quantities.
-		if next, _ := firstRune(rest); (m[2] == "" && m[4] == "") || (!unicode.IsLower(next) && !strings.ContainsRune("%,.;)–-", next) && !unicode.IsDigit(next) && !month.MatchString(rest)) {
+		if next := firstRune(rest); (m[2] == "" && m[4] == "") || (!unicode.IsLower(next) && !strings.ContainsRune("%,.;)–-", next) && !unicode.IsDigit(next) && !month.MatchString(rest)) {
 			marks, text = []string{m[1] + m[2] + m[3] + m[4]}, rest
 		}
 	}
@@ -43,11 +44,9 @@ func Marks(text string) (marks []string, rest string) {
 
 var month = regexp.MustCompile(`^(?:January|February|March|April|May|June|July|August|September|October|November|December)\b[ ,.]*(?:[0-9]|$)|^(?:CFR|U\.S\.C)`)
 
-func firstRune(text string) (rune, bool) {
-	for _, r := range text {
-		return r, true
-	}
-	return 'A', false
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
 }
 
 // Term gives what a text defines, or "". The text has no number in front.

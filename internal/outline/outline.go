@@ -181,7 +181,7 @@ func underHeading(p Paragraph) ([]string, bool) {
 		return nil, false
 	}
 	marks, rest := Marks(p.Inner[0])
-	first, _ := firstRune(rest)
+	first := firstRune(rest)
 	return marks, marks != nil && !unicode.IsLower(first)
 }
 
@@ -238,14 +238,14 @@ func (r *Reader) readMarks(marks []string, rest string) {
 		case mark == "•":
 			r.items = r.items[:min(r.base, len(r.items))]
 			return
-		case i == 0 && isSection(mark) && (r.source != unitName || (!numbered && !r.articles)) && !(numbered && r.continuesList(mark)):
+		case i == 0 && isSection(mark) && (r.source != unitName || (!numbered && !r.articles)) && (!numbered || !r.continuesList(mark)):
 			r.start(strings.TrimSuffix(mark, "."), ownNumber)
 		default:
 			r.push(mark)
 		}
 	}
 	// What follows an item that is part of a sentence belongs to that sentence's paragraph.
-	if first, _ := firstRune(rest); marks != nil && (first < 'a' || first > 'z' || r.base > len(r.items)) {
+	if first := firstRune(rest); marks != nil && (first < 'a' || first > 'z' || r.base > len(r.items)) {
 		r.base = len(r.items)
 	}
 }
@@ -286,7 +286,7 @@ func (r *Reader) push(mark string) {
 	best, at, cost := all[0], len(r.items), 1000
 	for _, own := range all {
 		// To start a list costs a little, so (i) after (h) is a letter. To start one past its first item costs more.
-		if c := 1 + 20*(own.value-1); c < cost && !(own.value != 1 && r.has(own.style)) && !(len(r.items) > 0 && r.items[len(r.items)-1].style == own.style) {
+		if c := 1 + 20*(own.value-1); c < cost && (own.value == 1 || !r.has(own.style)) && (len(r.items) == 0 || r.items[len(r.items)-1].style != own.style) {
 			best, at, cost = own, len(r.items), c
 		}
 		for i, l := range slices.Backward(r.items) {

@@ -30,7 +30,8 @@ func splitUnit(words string) (kind, numbers string) {
 		name := strings.ToLower(strings.NewReplacer(" Nos", "", " No", "", ".", "", " ", "", "-", "").Replace(word))
 		apart := strings.ContainsAny(word, " .-") || rest == "" || rest[0] == '('
 		known := unitNames[name] != "" && (apart || len(name) > 1 || unicode.IsLower(rune(word[0])))
-		if word == "" || !(known || (apart && len(name) > 2 && marker.Value(strings.ToUpper(name), "I") == 0)) || (kind != "" && len(name) == 1) {
+		isWord := known || (apart && len(name) > 2 && marker.Value(strings.ToUpper(name), "I") == 0)
+		if word == "" || !isWord || (kind != "" && len(name) == 1) {
 			return kind, words
 		}
 		if kind, words = strings.TrimSuffix(name, "s"), rest; known {

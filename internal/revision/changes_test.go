@@ -95,6 +95,27 @@ func TestTheModelsWobbleIsNoChangeAndHidesNoEdit(t *testing.T) {
 	}
 }
 
+func TestTheSameVersionsGiveTheSameChangesAmongCopiesOfOneText(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 0))
+	copies := func() (text string) {
+		for range 30 {
+			text += fmt.Sprintf("⟦A bank shall keep %d ledgers.⟧\n", rng.IntN(6))
+		}
+		return text
+	}
+	first, text, seen := next(t, nil, given(copies())), copies(), map[string]bool{}
+	for range 20 {
+		var order []string
+		for _, p := range next(t, first, given(text)).Version.Provisions() {
+			order = append(order, p.ID)
+		}
+		seen[fmt.Sprint(order)] = true
+	}
+	if len(seen) != 1 {
+		t.Errorf("the ids came out in %d ways", len(seen))
+	}
+}
+
 func TestOnlyANewModelMayDropAProvisionWhoseTextStands(t *testing.T) {
 	first, pages := next(t, nil, given(act)), given(edited(act, "⟦3", "3", "used.⟧", "used."))
 	if second := next(t, first, pages); !maps.Equal(ids(second), ids(first)) || second.Gone != nil {
@@ -119,6 +140,37 @@ func TestAnIncompleteVersionRemovesNothingAndLaterOnesSeeAllItLacked(t *testing.
 	}
 	if third := next(t, second, given(amended)); summary(third) != "amended 4 del(fine) ins(charge)" || !maps.Equal(ids(third), ids(first)) {
 		t.Errorf("got %s", summary(third))
+	}
+}
+
+func TestAMissingPageHidesNoEditAndLendsNoId(t *testing.T) {
+	const cut = "⟦1 A bank must keep its records for five years.⟧\n⟦2 A bank must report a breach within 30 days to the⟧\f⟦regulator, unless the breach is trivial.⟧"
+	first, amended := next(t, nil, given(cut)), edited(cut, "30", "10", "unless", "even if")
+	second := next(t, first, given(amended)[:1])
+	if got := summary(second) + " | " + summary(next(t, second, given(amended))); got != "amended 2 del(30) ins(10) | amended 2 del(unless) ins(even if)" {
+		t.Errorf("got %s", got)
+	}
+	if got := summary(next(t, first, given(cut + "\n⟦3 A broker must keep its records for five years.⟧")[1:])); got != "added >3" {
+		t.Errorf("got %s", got)
+	}
+	if blank := next(t, first, given(" ")); blank.Changes != nil || blank.Document.State != schemas.StateIncomplete {
+		t.Errorf("a blank version gave %s", summary(blank))
+	}
+}
+
+func TestNoFigureIsTakenForFurnitureOrForAnother(t *testing.T) {
+	fees := "⟦1 A bank must pay a fee of\nEUR 500 a year⟧\f⟦2 A fund must pay a fee of\nEUR 500 a year⟧\f⟦3 A broker must pay a fee of\nEUR 500 a year⟧"
+	for _, c := range [][3]string{
+		{"⟦1 A bank needs at least\n2 of 3\nof the votes of its members.⟧", "2 of 3", "3 of 4"},
+		{"⟦1 A bank must report a loss within⟧\f30\n⟦days after it is found.⟧", "30", "10"},
+		{fees, "500", "900"},
+		{"⟦1 A bank must hold 1 1/2 per cent of its assets.⟧", "1 1/2", "11/2"},
+		{"⟦1 A bank must hold 10⁶ euros of its assets.⟧", "10⁶", "106"},
+		{"⟦1 A bank must hold at least -$500 of its assets.⟧", "-$", "$"},
+	} {
+		if r := next(t, next(t, nil, given(c[0])), given(edited(c[0], c[1], c[2]))); r.Document.Amended == 0 || r.Document.Amended != r.Document.Changes {
+			t.Errorf("%s to %s gave %q", c[1], c[2], summary(r))
+		}
 	}
 }
 

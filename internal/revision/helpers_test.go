@@ -66,18 +66,18 @@ func given(text string) (results []*schemas.PageResult) {
 	return results
 }
 
-func next(t testing.TB, previous *revision.Revision, pages []*schemas.PageResult) *revision.Revision {
-	t.Helper()
+func next(tb testing.TB, previous *revision.Revision, pages []*schemas.PageResult) *revision.Revision {
+	tb.Helper()
 	m, err := model()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	judge, err := revision.NewJudge(config.Default(), m)
 	if err == nil {
-		previous, err = revision.Next(t.Context(), previous, pages, judge)
+		previous, err = revision.Next(tb.Context(), previous, pages, judge)
 	}
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return previous
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"regstream/internal/compare"
 	"regstream/internal/document"
@@ -43,11 +44,11 @@ func Next(ctx context.Context, previous *Revision, pages []*schemas.PageResult, 
 	if r.Version, err = document.Build(ctx, slices.DeleteFunc(slices.Clone(pages), isUnreadable), judge); err != nil {
 		return nil, err
 	}
-	result := compare.Versions(old, r.Version)
+	result := compare.Versions(old, r.Version, r.Document.MissingPages)
 	if again, err := r.keepMissed(ctx, old, result.Missed); err != nil {
 		return nil, err
 	} else if again {
-		result = compare.Versions(old, r.Version)
+		result = compare.Versions(old, r.Version, r.Document.MissingPages)
 	}
 	r.apply(old, result.Outcomes)
 	for i, p := range r.Version.Provisions() {
@@ -71,9 +72,10 @@ func describe(pages []*schemas.PageResult, previous schemas.Document) schemas.Do
 		}
 		return d
 	}
-	have := map[int]bool{}
+	// A version with no text at all is a failed export, far more often than a repeal.
+	have, blank := map[int]bool{}, !slices.ContainsFunc(pages, func(page *schemas.PageResult) bool { return strings.TrimSpace(page.Text) != "" })
 	for _, page := range pages {
-		have[page.PageNumber], d.PageCount = !isUnreadable(page), max(d.PageCount, page.PageCount)
+		have[page.PageNumber], d.PageCount = !isUnreadable(page) && !blank, max(d.PageCount, page.PageCount)
 	}
 	last := max(d.PageCount, pages[len(pages)-1].PageNumber)
 	for n := 1; n <= last && len(d.MissingPages) < mostMissing; n++ {
@@ -105,6 +107,8 @@ func (r *Revision) keepMissed(ctx context.Context, old *document.Version, missed
 
 // apply hands down the ids, and makes the changes.
 func (r *Revision) apply(old *document.Version, outcomes []compare.Outcome) {
+	unseen := map[int][2]string{}
+	defer func() { r.Version.Units = withUnseen(r.Version.Units, unseen) }()
 	used, incomplete := map[string]bool{}, r.Document.State == schemas.StateIncomplete
 	for _, p := range old.Provisions() {
 		used[p.ID] = true
@@ -127,11 +131,11 @@ func (r *Revision) apply(old *document.Version, outcomes []compare.Outcome) {
 		p := unit.Provision
 		if o.Old < 0 {
 			p.ID = newID(p, used)
-		} else if was := old.Units[o.Old]; unit.Cut && incomplete && o.Type == "" && len(was.Text()) > len(p.Text) {
+		} else if was := old.Units[o.Old]; o.Type == "" && o.Unseen != [2]string{} {
 			*unit = was // the rest of it is on a missing page
 			unit.Provision = copyOf(was.Provision)
 		} else {
-			p.ID = was.Provision.ID
+			p.ID, unseen[o.New] = was.Provision.ID, o.Unseen
 		}
 		switch o.Type {
 		case "":
@@ -141,6 +145,19 @@ func (r *Revision) apply(old *document.Version, outcomes []compare.Outcome) {
 			r.add(&schemas.Change{Type: o.Type, Before: before(old, o, p, r.Document.Revision-1), After: p, Diff: o.Diff}, p.ID)
 		}
 	}
+}
+
+// withUnseen keeps the old text around an amended provision that a missing page cuts short, to hold that page against.
+func withUnseen(units []document.Unit, unseen map[int][2]string) (all []document.Unit) {
+	for i, unit := range units {
+		if text := unseen[i][0]; text != "" {
+			all = append(all, document.Unit{Other: text})
+		}
+		if all = append(all, unit); unseen[i][1] != "" {
+			all = append(all, document.Unit{Other: unseen[i][1]})
+		}
+	}
+	return all
 }
 
 func copyOf(p *schemas.Provision) *schemas.Provision {

@@ -39,7 +39,7 @@ func postgres(t *testing.T) (url string, ask func(sql string) string) {
 		found = []string{path}
 	}
 	bin := filepath.Dir(found[0])
-	data, err := os.MkdirTemp("", "regstream-postgres-")
+	data, err := os.MkdirTemp("", "regstream-postgres-") //nolint:usetesting // another user must reach it
 	fixture.Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(data) })
 	var user *syscall.Credential

@@ -12,8 +12,8 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer, processors
 from transformers import RobertaConfig, RobertaForTokenClassification
 
 from regstream_training import text
-from regstream_training.taggers import pieces
 from regstream_training.pages import DEFAULT_ONTOLOGY, read_ontology, read_pages
+from regstream_training.taggers import pieces
 from regstream_training.windows import plan
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -46,9 +46,9 @@ type Builder struct {
 	text              strings.Builder
 	gap               string // the white space that is owed before more text
 	all, bold, italic int    // characters in the open block
-	last              rune
-	figures           bool  // what looks like a marker is a value in a table
-	label             Block // waits for its text
+	last              rune   // on the line, which what is raised stands beside
+	figures           bool   // what looks like a marker is a value in a table
+	label             Block  // waits for its text
 }
 
 // Text adds to the open block.
@@ -68,10 +68,13 @@ func (b *Builder) Text(text string, emphasis Emphasis) {
 			b.text.WriteString(b.gap)
 		}
 		if emphasis.Raised && b.gap == "" && b.text.Len() > 0 {
-			r = marker.Raised(b.last, r)
+			b.text.WriteRune(marker.Raised(b.last, r))
+		} else {
+			b.text.WriteRune(r)
+			if b.last = r; emphasis.Raised {
+				b.last = ' '
+			}
 		}
-		b.text.WriteRune(r)
-		b.last = r
 		b.gap, b.all = "", b.all+1
 		if emphasis.Bold {
 			b.bold++

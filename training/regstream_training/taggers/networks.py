@@ -32,7 +32,7 @@ class Spelled(nn.Module):
     def __init__(self, vocabulary: Vocabulary, width: int) -> None:
         super().__init__()
         size = vocabulary.tokenizer.get_vocab_size()
-        words = [f"^{vocabulary.tokenizer.id_to_token(i)[: self.longest - 2]}$" for i in range(size)]
+        words = [f"^{vocabulary.tokenizer.id_to_token(i)!s:.{self.longest - 2}}$" for i in range(size)]
         spellings = [[min(ord(char), 255) for char in word.ljust(self.longest, "\0")] for word in words]
         vectors = vocabulary.vectors[:size]
         self.register_buffer("meanings", (vectors - vectors.mean(0)) / vectors.std(), persistent=False)
