@@ -42,7 +42,8 @@ func paragraphsOf(lines []*line, pages []*schemas.PageResult) []*paragraph {
 	}
 	lines = slices.DeleteFunc(slices.Clone(lines), func(l *line) bool { return l.role == furniture })
 	var all []*paragraph
-	var open *paragraph // the last of the body, unless a heading has followed it
+	var waiting *paragraph // the last that has a snippet
+	var open *paragraph    // the last of the body, unless a heading has followed it
 	interrupted, headed, page := false, false, 0
 	for _, run := range runsOf(lines) {
 		first := run.lines[0]
@@ -54,12 +55,17 @@ func paragraphsOf(lines []*line, pages []*schemas.PageResult) []*paragraph {
 		if gap && open != nil {
 			open.cut = true
 		}
+		if waiting != open && !gap && waiting != nil && resumes(waiting, run) {
+			open, interrupted, headed = waiting, true, false
+		}
 		if page = first.page.PageNumber; open != nil && !gap && open.bytes+run.bytes <= longestProvision && joins(open, run, interrupted, headed) {
 			open.lines, open.bytes = append(open.lines, run.lines...), open.bytes+run.bytes
 		} else {
 			all, open, run.cut = append(all, run), run, gap
 		}
-		interrupted, headed = false, false
+		if interrupted, headed = false, false; first.snippet != nil {
+			waiting = open
+		}
 	}
 	if open != nil && lacks[page] != end {
 		open.cut = true
@@ -102,7 +108,8 @@ var (
 func tail(text string) string { return text[max(len(text)-80, 0):] }
 
 func ended(text string) bool {
-	return sentenceEnd.MatchString(tail(text)) && !shortForm.MatchString(tail(text))
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return !unicode.IsLetter(last) && sentenceEnd.MatchString(tail(text)) && !shortForm.MatchString(tail(text))
 }
 
 func startsLower(text string) bool {
@@ -121,6 +128,13 @@ func (p *paragraph) opening() string {
 	return text
 }
 
+// resumes is true of a run that goes on with a provision from the page before, past a column in another language.
+func resumes(a, b *paragraph) bool {
+	last, first := a.last(), b.lines[0]
+	return last.snippet != nil && last.snippet.Continues && first.snippet != nil && first.page.PageNumber == last.page.PageNumber+1 &&
+		(first.snippet.Continued || joins(a, b, true, false))
+}
+
 // joins reports whether a run of the body goes on with the paragraph before it.
 func joins(a, b *paragraph, interrupted, headed bool) bool {
 	last, first, opening := a.last(), b.lines[0], b.opening()
@@ -137,6 +151,8 @@ func joins(a, b *paragraph, interrupted, headed bool) bool {
 		return false
 	case headed:
 		return turned && continued && (continues || midSentence) && len(marks) == 0
+	case continues && !turned && first.snippet == nil && isAbove(first.block, last.block):
+		return false // the next column is something else
 	case len(marks) == 0 && proviso.MatchString(rest) && a.hasSnippet():
 		return true
 	case midSentence:
@@ -156,6 +172,10 @@ func joins(a, b *paragraph, interrupted, headed bool) bool {
 // hasList is true of a paragraph with a lead-in, whose list is all its own.
 func (p *paragraph) hasList() bool {
 	return slices.ContainsFunc(p.lines[:len(p.lines)-1], func(l *line) bool { return strings.HasSuffix(l.text, ":") || strings.HasSuffix(l.text, "—") })
+}
+
+func isAbove(a, b *schemas.Block) bool {
+	return a != nil && b != nil && len(a.BBox) == 4 && len(b.BBox) == 4 && a.BBox[3] < b.BBox[1]
 }
 
 func hasOwnVerb(p *paragraph) bool {

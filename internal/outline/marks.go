@@ -26,6 +26,10 @@ var (
 
 // Marks gives the numbers that open a text, such as "4" and "(1)", and the text after them. A bullet is "•".
 func Marks(text string) (marks []string, rest string) {
+	// Most lines start with a word, and the patterns are slow to refuse one.
+	if word, _, _ := strings.Cut(text, " "); len(word) > 0 && word[0] >= 'a' && word[0] <= 'z' && !strings.ContainsAny(word, ".)") {
+		return nil, text
+	}
 	if found := bullet.FindString(text); found != "" {
 		return []string{"•"}, text[len(found):]
 	}

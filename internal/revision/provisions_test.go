@@ -23,6 +23,14 @@ func TestAProvisionCutByAPageAndItsFooterIsOneProhibition(t *testing.T) {
 	}
 }
 
+func TestAProvisionGoesOnPastAColumnInAnotherLanguage(t *testing.T) {
+	pages := given("⟦7 A bank shall keep each record that⟧\n\n7 La banque conserve les documents.\f⟦the Minister names.⟧")
+	pages[0].Snippets[0].Continues, pages[1].Snippets[0].Continued = true, true
+	if all := next(t, nil, pages).Version.Provisions(); len(all) != 1 || all[0].Text != "7 A bank shall keep each record that the Minister names." {
+		t.Errorf("got %+v", all)
+	}
+}
+
 func TestCleanTextJoinsBrokenWordsAndKeepsRealHyphens(t *testing.T) {
 	p := next(t, nil, read(t, "1. A ﬁrm must take a risk-\nbased view of the require-\nments of section 5 of the Anti-\nMoney Laundering Act, for pre-\nand post-trade checks, with\u00ad\nin 10-\n15 days.")).Version.Provisions()[0]
 	if want := "1. A firm must take a risk-based view of the requirements of section 5 of the Anti-Money Laundering Act, for pre- and post-trade checks, within 10-15 days."; p.Text != want {
