@@ -33,6 +33,9 @@ func markFurniture(lines []*line, pages int) {
 		if strings.ContainsAny(l.text, "▼►◄") && strings.TrimSpace(amendmentMark.ReplaceAllString(l.text, "")) == "" {
 			l.role = furniture
 		}
+		if strings.HasPrefix(l.text, "___") && strings.Trim(l.text, "_ ") == "" { // the rule above footnotes
+			l.role = furniture
+		}
 		if l.fromEdge >= edgeLines || l.isMarkup() || len(l.text) > 250 {
 			continue
 		}
