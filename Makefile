@@ -32,7 +32,7 @@ test: native
 # The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
 test-kafka: native
 	@scripts/kafka.sh >/dev/null
-	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|Diff|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
+	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
 		./consumer ./producer ./internal/assemble ./internal/service ./internal/systemtest
 
 test-training: build
@@ -94,6 +94,7 @@ fine-tune: build
 
 bench: build
 	$(PYTHON) bench/compare.py $(or $(PAGES),$(DATA)/test.jsonl.gz)
+	go test -run '^$$' -bench Feed -benchtime 3s ./inference -feed.pages $(abspath $(or $(PAGES),$(DATA)/test.jsonl.gz))
 
 bench-annotators: build
 	env=$$(scripts/python.sh splitters) && $$env/bin/python bench/annotators.py $(DATASETS)

@@ -1,4 +1,4 @@
-"""Time regstream from Kafka to Kafka beside FRIDAY's set-up, on the same pages and cores.
+"""Time regstream beside FRIDAY's set-up, a Python service and ONNX Runtime alone, on the same pages and cores.
 
 python bench/compare.py PAGES.jsonl[.gz]
 """
@@ -7,27 +7,28 @@ import argparse
 import gzip
 import json
 import os
-import re
-import socket
 import subprocess
 import sys
 import time
-import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import torch
+from baseline import Model
 from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+from regstream_training.text import tokenize
+from regstream_training.windows import plan
 
 BINARY = Path(__file__).resolve().parents[1] / "bin/regstream"
 CORES = len(os.sched_getaffinity(0))
 
 
-def friday(texts: list[str], every: int) -> float:
-    """Pages a second of RoBERTa-base in PyTorch, on windows padded to 512 tokens that overlap by 256.
+def friday(texts: list[str], every: int) -> tuple[float, float]:
+    """A page's seconds, and those of the CPU, for RoBERTa-base in PyTorch, on padded windows of 512.
 
-    Padded windows all cost the same, so it times those of every nth page and scales by the count for all pages.
+    Those all cost the same, so it times those of every nth page and scales by the count for all pages.
     The head is untrained, which changes no timing, and post-processing is left out, in FRIDAY's favour.
     """
     torch.set_num_threads(CORES)
@@ -42,51 +43,29 @@ def friday(texts: list[str], every: int) -> float:
     total = sum(len(windows(text)["input_ids"]) for text in texts)
     with torch.inference_mode():
         model(**windows(texts[0]))
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         timed = sum(len(model(**windows(text)).logits.argmax(-1)) for text in texts[::every])
-    return len(texts) / ((time.perf_counter() - start) * total / timed)
+    scale = total / timed / len(texts)
+    return (time.perf_counter() - start) * scale, (time.process_time() - cpu) * scale
 
 
-def free_address() -> str:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return f"127.0.0.1:{server.getsockname()[1]}"
+def runtime_alone(texts: list[str]) -> tuple[float, float]:
+    """The same for our bundle in ONNX Runtime, a window to a core, with the windows made beforehand."""
+    model, windows = Model(), []
+    spec = model.spec
+    for tokens in (tokenize(model.tokenizer, text) for text in texts):
+        inputs = spec.grouping.inputs(tokens, spec.grouping.edges(tokens), spec.pad_id)
+        windows += [spec.window_of(inputs[w.start : w.end]) for w in plan(len(inputs), spec.window - 2, spec.overlap)]
+    with ThreadPoolExecutor(CORES) as pool:
+        began, cpu = time.perf_counter(), time.process_time()
+        for _ in pool.map(lambda window: model.network(window).shape, windows):
+            pass
+        return (time.perf_counter() - began) / len(texts), (time.process_time() - cpu) / len(texts)
 
 
-@contextmanager
-def running(*args: str) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen([BINARY, *args]) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-def await_metric(service: subprocess.Popen[bytes], address: str, name: str, least: float) -> None:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    while service.poll() is None:
-        try:
-            with direct.open(f"http://{address}/metrics") as response:
-                values = re.findall(rf"^(?:{name})\S* (\S+)$", response.read().decode(), re.MULTILINE)
-            if values and sum(map(float, values)) >= least:
-                return
-        except OSError:
-            pass  # It is not listening yet.
-        time.sleep(0.1)
-    sys.exit("the service stopped")
-
-
-def regstream(path: Path, pages: int, rounds: int) -> tuple[float, float]:
-    """Pages a second from the start of publishing to the last acknowledgement, and the service's peak memory in MB."""
-    broker, http = free_address(), free_address()
-    kafka = ("--brokers", broker, "--log-level=warn")
-    with running("broker", "--listen", broker), running("run", "--http", http, "--device=cpu", *kafka) as service:
-        await_metric(service, http, "regstream_consumer_lag", 0)
-        start = time.perf_counter()
-        subprocess.run([BINARY, "publish", *kafka, *[path] * rounds], check=True)
-        await_metric(service, http, "regstream_pages_total|regstream_dead_letters_total", pages * rounds)
-        seconds = time.perf_counter() - start
-        peak = Path(f"/proc/{service.pid}/status").read_text().split("VmHWM:")[1].split()[0]
-    return pages * rounds / seconds, int(peak) * 1024 / 1e6
+def service(path: Path, *args: str) -> list[dict[str, Any]]:
+    command = [str(BINARY), "bench", "--json", "--device=cpu", "--log-level=warn", *args, str(path)]
+    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
 
 
 def main() -> None:
@@ -98,12 +77,35 @@ def main() -> None:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
         texts = [json.loads(line)["text"] for line in lines if line.strip()]
 
-    ours, memory = regstream(path, len(texts), rounds=max(1, 1200 // len(texts)))
-    theirs = friday(texts, every=max(1, len(texts) // 30))
-    print(f"\n{len(texts)} pages of {path.name}, on {CORES} cores")
-    print(f"FRIDAY's set-up (PyTorch, RoBERTa-base)  {theirs:7.2f} pages/s")
-    print(f"regstream, Kafka to Kafka                {ours:7.2f} pages/s   peak memory {memory:.0f} MB")
-    print(f"ratio                                    {ours / theirs:7.1f}")
+    def alone(seconds: float, cpu: float) -> dict[str, Any]:
+        return {"pages_per_second": 1 / seconds, "cpu_ms_per_page": 1000 * cpu}
+
+    baseline = f"--service={sys.executable} {Path(__file__).with_name('baseline.py')}"
+    rows = {
+        "(a) FRIDAY's set-up": alone(*friday(texts, every=max(1, len(texts) // 15))),
+        "(b) Python, a process a core": service(path, baseline, f"--processes={min(CORES, 6)}")[0],
+        "(c) ONNX Runtime alone": alone(*runtime_alone(texts)),
+    }
+    rows["(d) annotators off"], rows["(d) annotators on"] = service(path)
+    rows["(d) off, in two processes"] = service(path, "--annotate=none", "--processes=2")[0]
+
+    print(f"\n{len(texts)} pages of {path.name}, on {CORES} cores. Times are in ms; latencies are p50/p99.\n")
+    print(f"{'':29}pages/s   CPU/page   times (a)   peak MB     trickle    80% load   idle %")
+    for name, row in rows.items():
+        ratio = rows["(a) FRIDAY's set-up"]["cpu_ms_per_page"] / row["cpu_ms_per_page"]
+        print(f"{name:29}{row['pages_per_second']:7.2f}{row['cpu_ms_per_page']:11.1f}{ratio:12.1f}", end="")
+        if "trickle" in row:
+            latencies = (
+                f"{row[load]['p50_ms']:.0f}/{row[load]['p99_ms']:.0f}" for load in ("trickle", "at_80_percent")
+            )
+            print(f"{row['peak_mb']:10.0f}", *(f"{text:>11}" for text in latencies), end="")
+            print(f"{row['idle_percent_of_a_core']:9.1f}", end="")
+        print()
+    for name, row in rows.items():
+        if row.get("stage_ms"):
+            print(f"\n{name}: a lone page takes {row['trickle']['mean_ms']:.1f} on average,", end=" ")
+            print(f"and {row['trickle_cpu_ms_per_page']:.1f} of CPU")
+            print("  " + ", ".join(f"{stage} {ms:.2f}" for stage, ms in row["stage_ms"].items()))
 
 
 if __name__ == "__main__":

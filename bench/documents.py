@@ -62,7 +62,6 @@ def citations(provisions: list[Record], path: Path) -> list[tuple[Record, tuple[
     return judged
 
 
-
 def holder(provisions: list[Record], page: Record, start: int, end: int) -> str | None:
     """The id of the provision that has most of a span."""
     shares: Counter[str] = Counter()

@@ -26,6 +26,7 @@ type Config struct {
 
 	Model            string  `key:"model" help:"a bundle or a Hugging Face ONNX export (default: the embedded bundle)"`
 	Device           string  `key:"device" help:"where the model runs" oneof:"auto cpu cuda"`
+	GPU              int     `key:"gpu" help:"which of the visible GPUs to use, from 0; run a process for each"`
 	Workers          int     `key:"workers" help:"pages worked on at once in each stage (0: one per core)"`
 	Batch            Batch   `key:"batch"`
 	Window           int     `key:"window" help:"tokens in a window, special ones included (0: the model's own)"`

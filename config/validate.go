@@ -79,6 +79,7 @@ func (c *Config) Validate() error {
 	require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
 
 	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")
+	require(c.GPU >= 0, "gpu must not be negative")
 	require(c.Batch.Tokens >= 0, "batch.tokens must not be negative")
 	require(c.Batch.Wait >= 0, "batch.wait must not be negative")
 	require(c.Window >= 0, "window must not be negative")

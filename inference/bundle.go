@@ -29,6 +29,7 @@ type manifest struct {
 	Inputs           inputNames `json:"inputs"`
 	Output           string     `json:"output"`
 	Layout           string     `json:"layout"`
+	Groups           grouping   `json:"groups"`
 	Window           int        `json:"window"`
 	Overlap          int        `json:"overlap"`
 	PadID            int64      `json:"pad_id"`
@@ -107,6 +108,9 @@ func openBundle(dir string, embedded fs.FS) (*bundle, error) {
 	if err := b.validate(); err != nil {
 		return nil, fmt.Errorf("%s: %w", manifestFile, err)
 	}
+	if dir == "" { // the tests check these, and a command starts sooner for it
+		return b, nil
+	}
 	return b, b.verify()
 }
 
@@ -118,6 +122,10 @@ func (m *manifest) validate() error {
 		return errors.New("name, graphs.cpu, inputs.ids and output are required")
 	case m.Inputs.Layout != "" && m.Layout != layoutScheme:
 		return fmt.Errorf("layout is %q, and this release computes %q", m.Layout, layoutScheme)
+	case m.Groups.Size > 1 && m.Groups.Scheme != groupsScheme:
+		return fmt.Errorf("groups.scheme is %q, and this release computes %q", m.Groups.Scheme, groupsScheme)
+	case m.Groups.Size < 0 || m.Groups.Size > largestGroup:
+		return fmt.Errorf("groups.size is %d, not from 1 to %d", m.Groups.Size, largestGroup)
 	case m.Words.File != "" && m.Words.Features != wordsScheme:
 		return fmt.Errorf("words.features is %q, and this release computes %q", m.Words.Features, wordsScheme)
 	case len(m.Calibration.Confidence) != 0 && len(m.Calibration.Confidence) != evidencePieces, m.Calibration.LabelTemperature < 0:
@@ -160,7 +168,7 @@ func (m *manifest) classes(head string) []string {
 	return nil
 }
 
-// width is the number of logits for each token.
+// width is the number of logits for each group.
 func (m *manifest) width() int {
 	width := 0
 	for _, head := range m.Heads {

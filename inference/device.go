@@ -1,20 +1,26 @@
 package inference
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
+	"runtime"
+	"time"
+
+	"regstream/config"
 )
 
 // A driver shows one of these: the first on Linux, the second under WSL.
 var gpuDevices = []string{"/dev/nvidiactl", "/dev/dxg"}
 
-// chooseDevice loads the graph for the wanted device (auto, cpu or cuda), and logs which it took and why.
-func (m *Model) chooseDevice(b *bundle, want string, log *slog.Logger) (err error) {
+// chooseDevice loads the graph for the wanted device, and logs which it took and why.
+func (m *Model) chooseDevice(b *bundle, cfg config.Config) (err error) {
+	want := cfg.Device
 	reason := "device is set to " + want
 	if want != "cpu" {
-		switch err := m.startCUDA(b); {
+		switch err := m.startCUDA(b, cfg); {
 		case err == nil && want == "auto":
 			reason = "a GPU was found, and the model ran on it"
 		case err != nil && want == "auto":
@@ -24,22 +30,57 @@ func (m *Model) chooseDevice(b *bundle, want string, log *slog.Logger) (err erro
 		}
 	}
 	if m.session == nil {
-		if err := m.start(b, b.Graphs.CPU, false); err != nil {
+		// A CPU gains nothing from a batch, so nothing waits for one.
+		m.info.Device, m.info.Workers = "cpu", cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0))
+		m.info.BatchTokens, m.info.BatchWait, m.info.longest, m.device = cmp.Or(cfg.Batch.Tokens, 512), cfg.Batch.Wait, 0, nil
+		if err := m.start(b, b.Graphs.CPU, onCPU); err != nil {
 			return err
 		}
 	}
-	log.Info("model loaded", "model", b.Name, "device", m.info.Device, "reason", reason)
+	m.log.Info("model loaded", "model", b.Name, "device", m.info.Device, "reason", reason)
 	return nil
 }
 
-func (m *Model) startCUDA(b *bundle) error {
+func (m *Model) startCUDA(b *bundle, cfg config.Config) error {
 	if !hasGPU() {
 		return errors.New("no NVIDIA GPU is visible (there is no " + gpuDevices[0] + ")")
 	}
 	if b.Graphs.CUDA == "" {
 		return errors.New("the bundle has no graph for CUDA")
 	}
-	return m.start(b, b.Graphs.CUDA, true)
+	return m.startBatched(b, cfg, cfg.GPU)
+}
+
+// startBatched loads the GPU's graph. A second worker has the next batch ready when the last one ends.
+func (m *Model) startBatched(b *bundle, cfg config.Config, gpu int) error {
+	m.info.Device, m.info.Workers = "cuda", 2
+	m.info.BatchTokens, m.info.BatchWait = cmp.Or(cfg.Batch.Tokens, 16384), cmp.Or(cfg.Batch.Wait, 5*time.Millisecond)
+	if b.Inputs.Mask != "" {
+		m.info.longest = m.window + m.tokenizer.specials()
+		m.device = func(ctx context.Context, batch []*Window, rows, length int) error {
+			return m.session.run(ctx, batch, rows, length)
+		}
+	}
+	return m.start(b, b.Graphs.CUDA, gpu)
+}
+
+// start loads a graph and runs it, so that a model which can't work fails now and not on a page.
+func (m *Model) start(b *bundle, graph string, gpu int) (err error) {
+	if m.session, err = newSession(b, graph, gpu); err != nil {
+		return err
+	}
+	page, err := m.Tokenize("a")
+	if err == nil {
+		err = m.Run(context.Background(), page.Windows)
+	}
+	if err == nil {
+		err = m.warmUp(context.Background())
+	}
+	if err != nil {
+		err = errors.Join(fmt.Errorf("%s failed its first run: %w", graph, err), m.session.graph.Destroy())
+		m.session = nil
+	}
+	return err
 }
 
 func hasGPU() bool {

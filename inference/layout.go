@@ -20,6 +20,20 @@ const (
 	gapEdge // of the page
 )
 
+// The shapes and widths that grouping asks for.
+const (
+	shapeLower, shapeOther = 0, 4
+	widthFull, widthLong   = 3, 4
+)
+
+type factors struct{ before, shape, width int64 }
+
+// factorsOf takes a layout id apart.
+func factorsOf(id int64) factors {
+	id = max(id-1, 0)
+	return factors{id / 100, id / 5 % 5, id % 5}
+}
+
 // A line longer than this, in code points, was not broken by a printer.
 const longLine = 200
 
@@ -92,7 +106,7 @@ func shapeOf(token string) int {
 	second, _ := utf8.DecodeRuneInString(token[size:])
 	switch {
 	case unicode.IsLower(first):
-		return 0
+		return shapeLower
 	case unicode.IsUpper(first) && !unicode.IsUpper(second):
 		return 1
 	case unicode.IsUpper(first):
@@ -100,7 +114,7 @@ func shapeOf(token string) int {
 	case unicode.IsDigit(first):
 		return 3
 	}
-	return 4
+	return shapeOther
 }
 
 // widthOf tells a lone number, a few words, a paragraph's last line, a full line and a whole paragraph apart.
@@ -111,9 +125,9 @@ func widthOf(length, usual int) int {
 	case length <= 30:
 		return 1
 	case length > longLine:
-		return 4
+		return widthLong
 	case 5*length < 4*usual:
 		return 2
 	}
-	return 3
+	return widthFull
 }

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"regstream/config"
 	"regstream/models"
@@ -33,16 +35,23 @@ type Info struct {
 	Workers     int // how many batches to run at once
 	BatchTokens int
 	BatchWait   time.Duration
+
+	longest int // the tokens in a full window, if batches are padded
 }
 
 // Model is a loaded token model. It is safe for concurrent use.
 type Model struct {
 	info            Info
 	heads           []headSpec
-	window, overlap int // in page tokens, without the special ones
+	groups          grouping
+	window, overlap int // in groups, without the special tokens
 	tokenizer       *tokenizer
 	session         *session
-	padded          bool // a batch is one run of the graph
+	log             *slog.Logger
+
+	// device runs a padded batch in a shape. It is nil if each window runs alone.
+	device  func(ctx context.Context, batch []*Window, rows, length int) error
+	tooMany atomic.Int64 // the fewest tokens for which the device has had no memory, or 0
 
 	inUse  sync.RWMutex // read-locked while native code runs
 	closed bool
@@ -55,12 +64,19 @@ func Open(cfg config.Config, log *slog.Logger) (*Model, error) {
 	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
 		return nil, err
 	}
-	m := &Model{}
-	if err := m.open(cfg, log); err != nil {
-		return nil, errors.Join(fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err), m.Close())
+	m := &Model{log: log}
+	var taggers Taggers
+	var loading errgroup.Group
+	loading.Go(func() (err error) {
+		taggers, err = OpenTaggers(cfg)
+		return err
+	})
+	err := m.open(cfg)
+	if err != nil {
+		err = fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err)
 	}
-	var err error
-	if m.info.Taggers, err = OpenTaggers(cfg); err != nil {
+	err = cmp.Or(err, loading.Wait())
+	if m.info.Taggers = taggers; err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
 	return m, nil
@@ -79,14 +95,14 @@ func (m *Model) prepare(b *bundle, window, overlap int) error {
 	if window > b.Window || window <= specials {
 		return fmt.Errorf("window is %d, and this model takes from %d to %d tokens", window, specials+1, b.Window)
 	}
-	m.heads, m.window, m.overlap = b.Heads, window-specials, orOwn(overlap, b.Overlap*window/b.Window)
+	m.heads, m.groups, m.window, m.overlap = b.Heads, b.Groups, window-specials, orOwn(overlap, b.Overlap*window/b.Window)
 	if m.overlap >= m.window {
 		return fmt.Errorf("overlap (%d) must be less than the %d tokens of text in a window of %d", m.overlap, m.window, window)
 	}
 	return nil
 }
 
-func (m *Model) open(cfg config.Config, log *slog.Logger) error {
+func (m *Model) open(cfg config.Config) error {
 	b, err := openBundle(cfg.Model, models.Regions())
 	if err != nil {
 		return err
@@ -95,7 +111,7 @@ func (m *Model) open(cfg config.Config, log *slog.Logger) error {
 	} else if err := m.prepare(b, cfg.Window, cfg.Overlap); err != nil {
 		return err
 	}
-	if err := m.chooseDevice(b, cfg.Device, log); err != nil {
+	if err := m.chooseDevice(b, cfg); err != nil {
 		return err
 	}
 
@@ -108,12 +124,6 @@ func (m *Model) open(cfg config.Config, log *slog.Logger) error {
 	info.Digest = sha256.Sum256(fmt.Appendf(nil, "%x %s %d %d", b.digest, info.Device, m.window, m.overlap))
 	info.IgnoreOThreshold = orOwn(cfg.IgnoreOThreshold, b.IgnoreOThreshold)
 	info.MinSnippetLength = orOwn(cfg.MinSnippetLength, b.MinSnippetLength)
-	// A CPU gains nothing from a batch, so nothing waits for one. A GPU gets a second worker to prepare the next.
-	workers, tokens, wait := cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0)), 512, time.Duration(0)
-	if info.Device == "cuda" {
-		workers, tokens, wait = 2, 16384, 5*time.Millisecond
-	}
-	info.Workers, info.BatchTokens, info.BatchWait = workers, cmp.Or(cfg.Batch.Tokens, tokens), cmp.Or(cfg.Batch.Wait, wait)
 	return nil
 }
 
@@ -122,26 +132,6 @@ func orOwn(setting, own int) int {
 		return own
 	}
 	return setting
-}
-
-// start loads a graph and runs it once, so that a model which can't work fails now and not on a page.
-func (m *Model) start(b *bundle, graph string, cuda bool) (err error) {
-	if m.session, err = newSession(b, graph, cuda); err != nil {
-		return err
-	}
-	m.info.Device, m.padded = "cpu", cuda && b.Inputs.Mask != ""
-	if cuda {
-		m.info.Device = "cuda"
-	}
-	page, err := m.Tokenize("a")
-	if err == nil {
-		err = m.Run(context.Background(), page.Windows)
-	}
-	if err != nil {
-		err = errors.Join(fmt.Errorf("%s failed its first run: %w", graph, err), m.session.graph.Destroy())
-		m.session = nil
-	}
-	return err
 }
 
 // Info describes the model.
@@ -158,12 +148,14 @@ func (m *Model) Tokenize(text string) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page.Windows, page.specs = planWindows(len(page.ids), m.window, m.overlap), m.heads
+	page.edges = m.groups.edges(page.ids, page.layout)
+	groups := len(page.edges) - 1
+	page.Windows, page.specs = planWindows(groups, m.window, m.overlap), m.heads
 	for _, window := range page.Windows {
 		window.page = page
 	}
 	for _, head := range m.heads {
-		page.logits = append(page.logits, make([]float32, len(page.Tokens.Start)*len(head.Classes)))
+		page.logits = append(page.logits, make([]float32, groups*len(head.Classes)))
 	}
 	return page, nil
 }
@@ -175,12 +167,12 @@ func (m *Model) Run(ctx context.Context, batch []*Window) error {
 	if m.closed {
 		return errClosed
 	}
-	if m.padded && len(batch) > 0 {
-		return m.session.run(ctx, batch)
+	if m.device != nil && len(batch) > 0 {
+		return m.runPadded(ctx, batch)
 	}
 	// An int8 graph scales its activations by their range, so neighbours and padding would change a window's result.
 	for i := range batch {
-		if err := m.session.run(ctx, batch[i:i+1]); err != nil {
+		if err := m.session.run(ctx, batch[i:i+1], 1, batch[i].Len()); err != nil {
 			return err
 		}
 	}

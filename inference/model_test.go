@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"log/slog"
 	"math"
 	"math/rand/v2"
@@ -68,15 +69,20 @@ func TestOnACPUTheBatchChangesNoBit(t *testing.T) {
 	}
 }
 
-// This is the GPU's path, with the CPU provider standing in for CUDA.
-func TestTheFP16GraphInPaddedBatchesAgreesWithInt8(t *testing.T) {
+// batched is the GPU's path, with the CPU provider standing in for CUDA, and a budget that is quick to warm up.
+func batched(t *testing.T) *Model {
+	t.Helper()
 	m := open(t, config.Default())
-	int8s := predict(t, m, 1)
 	b, err := openBundle("", models.Regions())
 	fixture.Must(t, err)
 	fixture.Must(t, m.session.graph.Destroy())
-	fixture.Must(t, m.start(b, b.Graphs.CUDA, false))
-	m.padded = true
+	fixture.Must(t, m.startBatched(b, config.Config{Batch: config.Batch{Tokens: 64}}, onCPU))
+	m.info.BatchTokens = 8192
+	return m
+}
+
+func TestTheFP16GraphInPaddedBatchesAgreesWithInt8(t *testing.T) {
+	int8s, m := predict(t, open(t, config.Default()), 1), batched(t)
 	alone, padded := predict(t, m, 1), predict(t, m, 100)
 	if _, most := difference(alone, padded); !(most < 0.01) {
 		t.Errorf("padding moved a probability by %.4f", most)
@@ -151,5 +157,13 @@ func TestARunStopsWhenItsContextEnds(t *testing.T) {
 func TestTheScriptFetchesTheRuntimeThatWeLookFor(t *testing.T) {
 	if !bytes.Contains(fixture.Read(t, fixture.Path("scripts", "onnxruntime.sh")), []byte("version="+libraryVersion+" ")) {
 		t.Errorf("scripts/onnxruntime.sh does not fetch %s", libraryVersion)
+	}
+}
+
+func TestTheEmbeddedBundlesHaveTheirChecksums(t *testing.T) {
+	for _, files := range []fs.FS{models.Regions(), models.Spans(), models.Headings()} {
+		b, err := openBundle("", files)
+		fixture.Must(t, err)
+		fixture.Must(t, b.verify())
 	}
 }

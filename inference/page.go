@@ -29,8 +29,9 @@ type Page struct {
 	tokenizer   *tokenizer
 	ids, layout []int64
 	rows        []int // where each id is in Tokens, or -1
+	edges       []int // where each group starts in ids, and then their end
 	specs       []headSpec
-	logits      [][]float32 // by head; each window writes rows of its own
+	logits      [][]float32 // by head, a row for each group; each window writes rows of its own
 }
 
 // Heads returns the probabilities by head name. Call it once, after every window has run: it works in place.
@@ -40,13 +41,29 @@ func (p *Page) Heads() map[string]Head {
 		for row := range slices.Chunk(p.logits[i], len(spec.Classes)) {
 			softmax(row)
 		}
-		heads[spec.Name] = Head{spec.Classes, p.logits[i]}
+		heads[spec.Name] = Head{spec.Classes, p.spread(p.logits[i], len(spec.Classes))}
 	}
 	p.logits = nil
 	if tags, ok := heads[tagsHead]; ok && len(heads) == 1 {
 		return splitTags(tags)
 	}
 	return heads
+}
+
+// spread gives each of Tokens the row of its group.
+func (p *Page) spread(groups []float32, width int) []float32 {
+	if p.edges == nil || (len(p.edges)-1 == len(p.ids) && len(p.ids) == len(p.Tokens.ID)) {
+		return groups
+	}
+	tokens := make([]float32, 0, len(p.Tokens.ID)*width)
+	for group := range len(p.edges) - 1 {
+		for _, row := range p.rows[p.edges[group]:p.edges[group+1]] {
+			if row >= 0 {
+				tokens = append(tokens, groups[group*width:][:width]...)
+			}
+		}
+	}
+	return tokens
 }
 
 func softmax(row []float32) {

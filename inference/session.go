@@ -8,20 +8,35 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
 
 	ort "github.com/yalue/onnxruntime_go"
 )
 
 // session is one loaded graph. Any number of goroutines may run it at once.
 type session struct {
-	graph  *ort.DynamicAdvancedSession
-	inputs inputNames
-	width  int
-	padID  int64
+	graph   *ort.DynamicAdvancedSession
+	inputs  inputNames
+	slots   int // the ids in a group
+	width   int
+	padID   int64
+	proven  atomic.Bool
+	buffers sync.Pool // of *buffers
 }
 
+// buffers are the memory of one run's tensors.
+type buffers struct {
+	inputs []int64
+	logits []float32
+}
+
+// onCPU stands in the place of a GPU's number.
+const onCPU = -1
+
 // newSession loads one of a bundle's graphs, on the CUDA provider or on the CPU.
-func newSession(b *bundle, graph string, cuda bool) (_ *session, err error) {
+func newSession(b *bundle, graph string, gpu int) (_ *session, err error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
@@ -32,12 +47,13 @@ func newSession(b *bundle, graph string, cuda bool) (_ *session, err error) {
 	if err := errors.Join(options.SetIntraOpNumThreads(1), options.SetInterOpNumThreads(1), options.SetMemPattern(false)); err != nil {
 		return nil, err
 	}
-	if cuda {
-		if err := useCUDA(options); err != nil {
+	if gpu != onCPU {
+		if err := useCUDA(options, gpu); err != nil {
 			return nil, err
 		}
 	}
-	s := &session{inputs: b.Inputs, width: b.width(), padID: b.PadID}
+	s := &session{inputs: b.Inputs, slots: b.Groups.slots(), width: b.width(), padID: b.PadID}
+	s.buffers.New = func() any { return new(buffers) }
 	names := slices.DeleteFunc(b.Inputs.list(), func(name string) bool { return name == "" })
 	if s.graph, err = loadGraph(b, graph, names, options); err != nil {
 		return nil, fmt.Errorf("%s: %w", graph, err)
@@ -47,11 +63,11 @@ func newSession(b *bundle, graph string, cuda bool) (_ *session, err error) {
 
 func (n inputNames) list() []string { return []string{n.IDs, n.Mask, n.Layout, n.Types, n.Cues} }
 
-func useCUDA(options *ort.SessionOptions) error {
+func useCUDA(options *ort.SessionOptions, gpu int) error {
 	cuda, err := ort.NewCUDAProviderOptions()
 	if err == nil {
 		// Making the options succeeds without CUDA. Only appending them finds out.
-		err = errors.Join(options.AppendExecutionProviderCUDA(cuda), cuda.Destroy())
+		err = errors.Join(cuda.Update(map[string]string{"device_id": strconv.Itoa(gpu)}), options.AppendExecutionProviderCUDA(cuda), cuda.Destroy())
 	}
 	if err != nil {
 		return fmt.Errorf("the CUDA provider did not load (it needs `make build GPU=1`, CUDA 13 and cuDNN 9): %w", err)
@@ -81,18 +97,21 @@ func loadGraph(b *bundle, graph string, inputs []string, options *ort.SessionOpt
 	return ort.NewDynamicAdvancedSession(filepath.Join(dir, graph), inputs, outputs, options)
 }
 
-// run computes windows as one batch, padded to the longest, and stores their logits in their pages.
-func (s *session) run(ctx context.Context, windows []*Window) error {
-	length := 0
-	for _, w := range windows {
-		length = max(length, w.Len())
+// run computes windows as one batch, padded to a shape, and stores their logits in their pages.
+func (s *session) run(ctx context.Context, windows []*Window, rows, length int) error {
+	own, size := s.buffers.Get().(*buffers), rows*length
+	defer s.buffers.Put(own)
+	own.inputs, own.logits = slices.Grow(own.inputs[:0], (3+s.slots)*size)[:(3+s.slots)*size], slices.Grow(own.logits[:0], size*s.width)[:size*s.width]
+	clear(own.inputs)
+	mask, layout, types, ids := own.inputs[:size], own.inputs[size:2*size], own.inputs[2*size:3*size], own.inputs[3*size:]
+	for i := range ids {
+		ids[i] = s.padID
 	}
-	size := len(windows) * length
-	ids, mask, layout, types := slices.Repeat([]int64{s.padID}, size), make([]int64, size), make([]int64, size), make([]int64, size)
-	for row, w := range windows {
-		w.fill(ids[row*length:], mask[row*length:], layout[row*length:])
+	for row := range rows {
+		// A row that only fills the shape repeats a window, since one with no token has no softmax.
+		windows[min(row, len(windows)-1)].fill(ids[row*length*s.slots:], mask[row*length:], layout[row*length:], s.slots)
 	}
-	return s.feed(ctx, [][]int64{ids, mask, layout, types, types}, len(windows), length, func(logits []float32) {
+	return s.feed(ctx, [][]int64{ids, mask, layout, types, types}, rows, length, own.logits, func(logits []float32) {
 		for row, w := range windows {
 			w.keep(logits[row*length*s.width:], s.width)
 		}
@@ -100,8 +119,8 @@ func (s *session) run(ctx context.Context, windows []*Window) error {
 }
 
 // feed runs the graph on data, which is in the order of [inputNames.list], and lends use the logits. Each sequence of
-// the batch must give so many rows of them.
-func (s *session) feed(ctx context.Context, data [][]int64, batch, rows int, use func(logits []float32)) (err error) {
+// the batch must give so many rows of them. room holds them, once a first run has shown that they have that shape.
+func (s *session) feed(ctx context.Context, data [][]int64, batch, rows int, room []float32, use func(logits []float32)) (err error) {
 	var inputs []ort.Value
 	outputs := []ort.Value{nil}
 	defer func() {
@@ -122,13 +141,22 @@ func (s *session) feed(ctx context.Context, data [][]int64, batch, rows int, use
 		}
 		inputs = append(inputs, tensor)
 	}
+	want := ort.NewShape(int64(batch), int64(rows), int64(s.width))
+	if room != nil && s.proven.Load() {
+		tensor, err := ort.NewTensor(want, room)
+		if err != nil {
+			return err
+		}
+		outputs[0] = tensor
+	}
 	if err := s.compute(ctx, inputs, outputs); err != nil {
 		return err
 	}
 	logits, ok := outputs[0].(*ort.Tensor[float32])
-	if want := ort.NewShape(int64(batch), int64(rows), int64(s.width)); !ok || !logits.GetShape().Equals(want) {
+	if !ok || !logits.GetShape().Equals(want) {
 		return fmt.Errorf("the graph gave logits of shape %v, but its labels call for float32 of shape %v", outputs[0].GetShape(), want)
 	}
+	s.proven.Store(true)
 	use(logits.GetData())
 	return nil
 }

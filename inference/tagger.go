@@ -69,9 +69,9 @@ func openTagger(dir string, embedded fs.FS, rows string, heads ...string) (*Tagg
 	}
 	t := &Tagger{Digest: b.digest, model: new(Model)}
 	if err = t.model.prepare(b, 0, -1); err == nil && rows == "" {
-		err = t.model.start(b, b.Graphs.CPU, false)
+		err = t.model.start(b, b.Graphs.CPU, onCPU)
 	} else if err == nil {
-		if t.model.session, err = newSession(b, b.Graphs.CPU, false); err == nil {
+		if t.model.session, err = newSession(b, b.Graphs.CPU, onCPU); err == nil {
 			_, err = t.TagRows(context.Background(), []string{"a"}, make([]int64, rowSlots))
 		}
 	}

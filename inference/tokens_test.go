@@ -14,9 +14,9 @@ import (
 func TestTokensAndWindowsAreThoseThatPythonTrainedOn(t *testing.T) {
 	var golden struct {
 		Texts []struct {
-			Text        string
-			IDs, Layout []int64
-			Start, End  []int
+			Text              string
+			IDs, Layout       []int64
+			Start, End, Edges []int
 		}
 		Windows []struct {
 			Tokens, Size, Overlap int
@@ -34,6 +34,9 @@ func TestTokensAndWindowsAreThoseThatPythonTrainedOn(t *testing.T) {
 		if !slices.Equal(got.ids, want.IDs) || !slices.Equal(got.layout, want.Layout) ||
 			!slices.Equal(got.Tokens.Start, want.Start) || !slices.Equal(got.Tokens.End, want.End) {
 			t.Errorf("%.30q:\ngot  %v %v %v\nwant %v %v %v", want.Text, got.ids, got.layout, got.Tokens.End, want.IDs, want.Layout, want.End)
+		}
+		if !slices.Equal(got.edges, want.Edges) {
+			t.Errorf("%.30q has the groups\n%v, want\n%v", want.Text, got.edges, want.Edges)
 		}
 	}
 	for _, want := range golden.Windows {

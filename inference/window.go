@@ -1,14 +1,16 @@
 package inference
 
-// Window is a run of a page's tokens that the model reads at once.
+import "slices"
+
+// Window is a run of a page that the model reads at once. It counts groups, which are tokens unless the model skims.
 type Window struct {
 	page       *Page
 	start, end int
-	// The tokens that have more context here than in any other window, and so take their prediction from it.
+	// The groups that have more context here than in any other window, and so take their prediction from it.
 	keepStart, keepEnd int
 }
 
-// planWindows covers n tokens with the fewest windows of at most size, all about as long as each other, so that none
+// planWindows covers n groups with the fewest windows of at most size, all about as long as each other, so that none
 // is left with little context. overlap must be less than size.
 func planWindows(n, size, overlap int) []*Window {
 	if n == 0 {
@@ -27,32 +29,36 @@ func planWindows(n, size, overlap int) []*Window {
 	return windows
 }
 
-// Len is the number of tokens that the model reads, special ones included.
+// Len is the number of groups that the model reads, special tokens included.
 func (w *Window) Len() int { return w.end - w.start + w.page.tokenizer.specials() }
 
-// fill writes the window at the start of a row of each input.
-func (w *Window) fill(ids, mask, layout []int64) {
-	n := copy(ids, w.page.tokenizer.prefix)
-	copy(layout[n:], w.page.layout[w.start:w.end])
-	n += copy(ids[n:], w.page.ids[w.start:w.end])
-	n += copy(ids[n:], w.page.tokenizer.suffix)
-	for i := range n {
-		mask[i] = 1
+// fill writes the window at the start of a row of each input. ids has so many slots for each group.
+func (w *Window) fill(ids, mask, layout []int64, slots int) {
+	p, n := w.page, 0
+	put := func(tokens []int64, layoutID int64) {
+		copy(ids[n*slots:], tokens)
+		mask[n], layout[n] = 1, layoutID
+		n++
+	}
+	for special := range slices.Chunk(p.tokenizer.prefix, 1) {
+		put(special, 0)
+	}
+	for i := w.start; i < w.end; i++ {
+		put(p.ids[p.edges[i]:p.edges[i+1]], p.layout[p.edges[i]])
+	}
+	for special := range slices.Chunk(p.tokenizer.suffix, 1) {
+		put(special, 0)
 	}
 }
 
 // keep stores the window's share of its logits in the page.
 func (w *Window) keep(logits []float32, width int) {
 	for i := w.keepStart; i < w.keepEnd; i++ {
-		row := w.page.rows[i]
-		if row < 0 {
-			continue
-		}
-		token := logits[(len(w.page.tokenizer.prefix)+i-w.start)*width:]
+		group := logits[(len(w.page.tokenizer.prefix)+i-w.start)*width:]
 		for head, spec := range w.page.specs {
 			n := len(spec.Classes)
-			copy(w.page.logits[head][row*n:], token[:n])
-			token = token[n:]
+			copy(w.page.logits[head][i*n:], group[:n])
+			group = group[n:]
 		}
 	}
 }

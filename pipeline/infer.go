@@ -26,7 +26,11 @@ type flight struct {
 type window struct {
 	*inference.Window
 	flight *flight
+	padded int
 }
+
+// Len is what the window takes of a batch's budget.
+func (w window) Len() int { return w.padded }
 
 // batchAndInfer splits jobs into windows, runs those in batches, and passes a job on when its last window is done.
 func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
@@ -44,7 +48,7 @@ func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
 		}
 		for j := range in {
 			if j.live() && len(j.tokens.Windows) > 0 {
-				batcher.Add(r.takeOff(j)...)
+				batcher.Add(r.takeOff(j, info)...)
 			} else {
 				out <- j
 			}
@@ -54,12 +58,12 @@ func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
 	})
 }
 
-func (r *run) takeOff(j *job) []window {
+func (r *run) takeOff(j *job, info inference.Info) []window {
 	f := &flight{job: j, left: len(j.tokens.Windows)}
 	_, f.endSpan = r.startStage(j.Context, "batch")
 	windows := make([]window, f.left)
 	for i, w := range j.tokens.Windows {
-		windows[i] = window{w, f}
+		windows[i] = window{w, f, info.Padded(w.Len())}
 	}
 	return windows
 }

@@ -35,7 +35,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(demoCommand(), runCommand(), assembleCommand(), publishCommand(), withdrawCommand(), statusCommand(),
 		feedCommand(), ingestCommand(), tailCommand(), extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(),
-		redriveCommand(), configCommand(), brokerCommand())
+		benchCommand(), redriveCommand(), configCommand(), brokerCommand())
 	return root
 }
 

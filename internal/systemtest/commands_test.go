@@ -1,6 +1,7 @@
 package systemtest
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"regstream/internal/bench"
 	"regstream/internal/fixture"
 	"regstream/internal/kafkatest"
 )
@@ -58,7 +60,7 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	sh := newShell(t, nil)
-	for _, command := range strings.Fields("demo run assemble publish withdraw status feed ingest tail extract diff annotate eval align redrive config broker") {
+	for _, command := range strings.Fields("demo run assemble publish withdraw status feed ingest tail extract diff annotate eval align bench redrive config broker") {
 		out, _ := sh.run(0, command, "--help")
 		wantText(t, out, "Examples:\n  regstream "+command)
 	}
@@ -96,4 +98,16 @@ func TestTheBrokerKeepsItsDataAndTextIsStampedOncePerPublication(t *testing.T) {
 	kafkatest.Eventually(t, "output", func() bool { return tail.stdout.String() != "" })
 	broker.signal(syscall.SIGKILL)
 	tail.await(t, 1) // a dead broker is not an idle topic
+}
+
+func TestBenchReportsEachFigureAndAServiceThatStops(t *testing.T) {
+	sh := newShell(t, nil)
+	out, _ := sh.run(0, "bench", "--duration=200ms", "--annotate=actor", "--json")
+	var row bench.Row
+	fixture.Must(t, json.Unmarshal([]byte(out), &row))
+	if min(row.PagesPerSecond, row.CPUPerPage, row.PeakMB, row.Trickle.P50, row.Loaded.P99, row.Stages["infer"], row.Stages["annotate"]) <= 0 {
+		t.Errorf("got %s", out)
+	}
+	_, log := sh.run(1, "bench", "--model=missing")
+	wantText(t, log, "no such folder", "the service stopped")
 }

@@ -13,7 +13,7 @@ import torch
 
 from . import bundle, calibrate, evaluate, words
 from .pages import InputError, Label, Page, hold_out, read_ontology, read_pages
-from .start import BASE, Start, starting_point, stored_bundle
+from .start import BASE, Reading, Start, starting_point, stored_bundle
 from .train import Recipe, Trainer
 
 
@@ -30,16 +30,17 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--ontology", type=Path, help="themes, topics and subtopics; else the base bundle's, or ours")
     parser.add_argument("--base", default=BASE, help="a bundle to fine-tune, or a BERT encoder by hub name or folder")
     parser.add_argument("--theme", help="learn only from the pages of this theme")
-    parser.add_argument("--window", type=int, default=512, help="tokens in a window, special ones included")
-    parser.add_argument("--overlap", type=int, default=128, help="tokens that neighbouring windows share")
+    parser.add_argument("--group", type=int, default=8, help="the most tokens that are read as one")
+    parser.add_argument("--window", type=int, default=512, help="groups in a window, special tokens included")
+    parser.add_argument("--overlap", type=int, default=64, help="groups that neighbouring windows share")
     for option in fields(Recipe):
         flag = "--" + option.name.replace("_", "-")
         parser.add_argument(flag, type=type(option.default), default=option.default, help="see docs/training.md")
     args = parser.parse_args(argv)
     if not 0 <= args.overlap < args.window - 2:
         parser.error("--overlap must be less than --window without its two special tokens")
-    if min(args.epochs, args.patience) < 1:
-        parser.error("--epochs and --patience must be at least 1")
+    if min(args.epochs, args.patience, args.group) < 1:
+        parser.error("--epochs, --patience and --group must be at least 1")
     if args.learning_rate <= 0:
         parser.error("--learning-rate must be positive")
     return args
@@ -86,7 +87,7 @@ def run(args: argparse.Namespace) -> dict[str, object]:
     train, dev = read_data(args, labels, stored.spec.labels if stored else [])
     scored = {"dev": dev} | {str(path): read_pages(path, labels) for path in args.report}
     torch.manual_seed(args.seed)
-    start = starting_point(stored or args.base, train, labels, args.window, args.overlap)
+    start = starting_point(stored or args.base, train, labels, Reading(args.window, args.overlap, args.group))
     report: dict[str, object] = {}
     if stored:
         network = bundle.onnx_network(stored.graph)

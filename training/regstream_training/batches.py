@@ -9,35 +9,31 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from .groups import Inputs
 from .pages import Page
 from .reflow import reflow
-from .spec import BEGIN, END, INSIDE, Spec
+from .spec import BEGIN, END, FLAG_TOKENS, INSIDE, Spec
 from .text import LINE, tokenize
 from .windows import plan
 
 # A snippet is cut at a line's first or last token, so that is where the boundary head must be right.
 EDGE_WEIGHT = 6.0
-# The tokens at each end of a region that say whether it runs over the page's edge.
-FLAG_TOKENS = 8
 REFLOWED_SHARE = 0.25
 
 
 class Example(NamedTuple):
-    inputs: NDArray[np.int64]  # tokens × (id, layout)
-    targets: NDArray[np.int64]  # tokens × heads
-    weights: NDArray[np.float32]  # tokens × heads; 0 where a head has nothing to learn
+    inputs: Inputs
+    targets: NDArray[np.float32]  # groups × classes: the weight of the tokens that have each class
 
 
 class Batch(NamedTuple):
-    ids: torch.Tensor
-    layout: torch.Tensor
+    inputs: torch.Tensor
     mask: torch.Tensor
     targets: torch.Tensor
-    weights: torch.Tensor
 
 
 def example(page: Page, tokenizer: Tokenizer, spec: Spec) -> Example:
-    """Label every token of a page."""
+    """Label every token of a page, and pool the labels of each group."""
     tokens = tokenize(tokenizer, page.text)
     column = {name: i for i, name in enumerate(spec.heads)}
     targets = np.zeros((len(tokens.ids), len(column)), np.int64)
@@ -66,18 +62,22 @@ def example(page: Page, tokenizer: Tokenizer, spec: Spec) -> Example:
             mark(head, slice(first, end), name, (80 / (end - first)) ** 0.7)
         mark("continued", slice(first, min(first + FLAG_TOKENS, end)), "yes" if region.continued else "no", 8)
         mark("continues", slice(max(end - FLAG_TOKENS, first), end), "yes" if region.continues else "no", 8)
-    return Example(np.array([tokens.ids, tokens.layout], np.int64).T, targets, weights)
+    edges = spec.grouping.edges(tokens)
+    pooled = np.zeros((len(edges) - 1, spec.width()), np.float32)
+    groups = np.repeat(np.arange(len(pooled)), np.diff(edges))
+    np.add.at(pooled, (groups[:, None], targets + np.array([c.start for c in spec.columns().values()])), weights)
+    return Example(spec.grouping.inputs(tokens, edges, spec.pad_id), pooled)
 
 
 def epoch(pages: list[Page], tokenizer: Tokenizer, spec: Spec, budget: int, rng: random.Random) -> list[list[Example]]:
-    """Cut the pages into windows, and group windows of like length into batches of at most budget tokens."""
+    """Cut the pages into windows, and group windows of like length into batches of at most budget groups."""
     windows = []
     for page in pages:
         whole = example(reflow(page, rng) if rng.random() < REFLOWED_SHARE else page, tokenizer, spec)
         # Less overlap than in production: a token seen twice costs time and teaches little.
         for window in plan(len(whole.inputs), spec.window - 2, rng.randint(0, spec.overlap // 2)):
             span = slice(window.start, window.end)
-            windows.append(Example(whole.inputs[span], whole.targets[span], whole.weights[span]))
+            windows.append(Example(whole.inputs[span], whole.targets[span]))
     windows.sort(key=lambda window: len(window.inputs) + rng.uniform(0, 8))
     batches: list[list[Example]] = [[]]
     for one in windows:
@@ -89,17 +89,16 @@ def epoch(pages: list[Page], tokenizer: Tokenizer, spec: Spec, budget: int, rng:
 
 
 def collate(windows: list[Example], spec: Spec) -> Batch:
-    """Add the special tokens, and pad to a multiple of 16, which keeps the number of kernel shapes small."""
-    length = min(-(-(max(len(window.inputs) for window in windows) + 2) // 16) * 16, spec.window)
-    ids = torch.full((len(windows), length), spec.pad_id)
-    layout, mask = torch.zeros_like(ids), torch.zeros_like(ids)
-    targets = torch.zeros((*ids.shape, len(spec.heads)), dtype=torch.long)
-    weights = torch.zeros(targets.shape)
+    """Add the special tokens, and pad to a multiple of 8, which keeps the number of kernel shapes small."""
+    length = min(-(-(max(len(window.inputs) for window in windows) + 2) // 8) * 8, spec.window)
+    inputs = torch.full((len(windows), length, 1 + spec.grouping.size), spec.pad_id)
+    mask, targets = (
+        torch.zeros((len(windows), length), dtype=torch.long),
+        torch.zeros(len(windows), length, spec.width()),
+    )
     for row, window in enumerate(windows):
         end = len(window.inputs) + 1
-        ids[row, : end + 1] = torch.tensor([spec.first_id, *window.inputs[:, 0], spec.last_id])
-        layout[row, 1:end] = torch.from_numpy(window.inputs[:, 1])
+        inputs[row, : end + 1] = torch.from_numpy(spec.window_of(window.inputs))
         mask[row, : end + 1] = 1
         targets[row, 1:end] = torch.from_numpy(window.targets)
-        weights[row, 1:end] = torch.from_numpy(window.weights)
-    return Batch(ids, layout, mask, targets, weights)
+    return Batch(inputs, mask, targets)

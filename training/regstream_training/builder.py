@@ -53,7 +53,7 @@ class Builder:
         graph = helper.make_graph(
             self.nodes,
             "regstream",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", "tokens"]) for name in inputs],
+            [helper.make_tensor_value_info(name, TensorProto.INT64, ["batch", f"{name}.length"]) for name in inputs],
             [helper.make_tensor_value_info(OUTPUT, TensorProto.FLOAT, ["batch", rows, width])],
             self.weights,
         )

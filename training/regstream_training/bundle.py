@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from . import words
+from . import groups, words
 from .boundaries import Floats
 from .builder import OUTPUT
 from .calibrate import Calibration
@@ -36,6 +36,7 @@ def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibr
         "inputs": INPUTS,
         "output": OUTPUT,
         "layout": LAYOUT_SCHEME,
+        "groups": {"scheme": groups.SCHEME, **asdict(spec.grouping)},
         "window": spec.window,
         "overlap": spec.overlap,
         "pad_id": spec.pad_id,
@@ -64,9 +65,9 @@ def onnx_network(graph: bytes) -> Network:
     """One of a bundle's graphs on the CPU, a window at a time."""
     session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
 
-    def network(ids: list[int], layout: list[int]) -> Floats:
-        inputs = {"ids": ids, "layout": layout, "mask": [1] * len(ids)}
-        feed = {INPUTS[name]: np.array([row], np.int64) for name, row in inputs.items()}
+    def network(window: groups.Inputs) -> Floats:
+        inputs = {"ids": window[:, 1:], "layout": window[:, 0], "mask": np.ones_like(window[:, 0])}
+        feed = {INPUTS[name]: values.reshape(1, -1) for name, values in inputs.items()}
         logits: Floats = session.run([OUTPUT], feed)[0][0]
         return logits
 

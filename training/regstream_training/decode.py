@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .batches import FLAG_TOKENS
 from .boundaries import Boundaries, Floats
+from .groups import Inputs
 from .pages import Region
-from .spec import LABEL_HEADS, Spec
+from .spec import FLAG_TOKENS, LABEL_HEADS, Spec
 from .text import Tokens
 from .windows import plan
 
-# Takes one window's ids and layout ids, and gives tokens × classes.
-Network = Callable[[list[int], list[int]], Floats]
+# Takes one window, and gives groups × classes.
+Network = Callable[[Inputs], Floats]
 # Takes a range of tokens, and gives the word model's score for each class of the label heads.
 Scorer = Callable[[int, int], Floats]
 
@@ -27,12 +27,14 @@ class Snippet(NamedTuple):
 
 
 def probabilities(tokens: Tokens, spec: Spec, network: Network) -> dict[str, Floats]:
-    """Run the windows, and give each token the prediction of the one in which it has most context."""
-    logits = np.zeros((len(tokens.ids), spec.width()), np.float32)
-    for start, end, keep_start, keep_end in plan(len(tokens.ids), spec.window - 2, spec.overlap):
-        output = network([spec.first_id, *tokens.ids[start:end], spec.last_id], [0, *tokens.layout[start:end], 0])
+    """Run the windows. Each token gets its group's prediction, from the window in which that has most context."""
+    edges = spec.grouping.edges(tokens)
+    inputs = spec.grouping.inputs(tokens, edges, spec.pad_id)
+    logits = np.zeros((len(inputs), spec.width()), np.float32)
+    for start, end, keep_start, keep_end in plan(len(inputs), spec.window - 2, spec.overlap):
+        output = network(spec.window_of(inputs[start:end]))
         logits[keep_start:keep_end] = output[1 + keep_start - start : 1 + keep_end - start]
-    return {name: softmax(logits[:, columns]) for name, columns in spec.columns().items()}
+    return {name: softmax(logits[:, columns]).repeat(np.diff(edges), 0) for name, columns in spec.columns().items()}
 
 
 def softmax(logits: Floats) -> Floats:

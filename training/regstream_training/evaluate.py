@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from .boundaries import Floats
 from .decode import Network, Snippet, probabilities, snippets
+from .groups import Inputs
 from .model import TokenModel
 from .pages import Page, Region
 from .spec import Spec
@@ -21,10 +22,10 @@ def torch_network(model: TokenModel) -> Network:
     model.eval()
     device = model.layout.device
 
-    def network(ids: list[int], layout: list[int]) -> Floats:
-        inputs = torch.tensor([[ids], [layout], [[1] * len(ids)]], device=device)
+    def network(window: Inputs) -> Floats:
+        inputs = torch.from_numpy(window[None]).to(device)
         with torch.inference_mode():
-            logits: Floats = model(*inputs)[0].cpu().numpy()
+            logits: Floats = model(inputs, torch.ones_like(inputs[..., 0]))[0].cpu().numpy()
         return logits
 
     return network

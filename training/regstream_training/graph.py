@@ -11,8 +11,8 @@ import onnx
 import torch
 from onnx import TensorProto, helper
 
-from .builder import FUSED, Builder, floats
-from .model import TokenModel
+from .builder import FUSED, Builder, floats, quantise
+from .model import LEAST_SHARE, TokenModel
 
 INPUTS = {"ids": "input_ids", "mask": "attention_mask", "layout": "layout_ids"}
 
@@ -35,17 +35,35 @@ class Graph(Builder):
     def reals(self, name: str, tensor: torch.Tensor) -> str:
         return self.constant(name, floats(tensor).astype(self.real))
 
+    def exact(self, name: str, tensor: torch.Tensor) -> str:
+        return self.constant(name, floats(tensor))
+
+    def groups(self) -> str:
+        """The weighted sum of each group's words, and the vector of its size."""
+        model, node = self.model, self.node
+        values, scales = quantise(floats(model.encoder.embeddings.word_embeddings.weight), 0, 127)
+        shape = self.constant("shape", np.array([0, -1, model.spec.grouping.size], np.int64))
+        slots = self.constant("int2", np.array([2], np.int64))
+        ids = node("Reshape", INPUTS["ids"], shape)
+        shares = node("Gather", self.exact("shares", model.shares()), ids)
+        sizes = node("Cast", node("ReduceSum", node("Sign", shares), slots, keepdims=0), to=TensorProto.INT64)
+        norms = node("Add", node("ReduceL2", shares, axes=[2]), self.exact("least", torch.tensor(LEAST_SHARE)))
+        scaled = node("Reshape", node("Gather", self.constant("words.scales", scales), ids), shape)
+        weights = node("Unsqueeze", node("Mul", node("Div", shares, norms), scaled), slots)
+        words = node("Cast", node("Gather", self.constant("words", values), ids), to=TensorProto.FLOAT)
+        pooled = node("Squeeze", node("MatMul", weights, words), slots)
+        return node("Add", pooled, node("Gather", self.exact("sizes", model.sizes), sizes))
+
     def embeddings(self) -> str:
         tables = self.model.encoder.embeddings
         zero, one = (self.constant(f"int{i}", np.array([i], np.int64)) for i in range(2))
-        length = self.node("Squeeze", self.node("Shape", INPUTS["ids"], start=1))
+        length = self.node("Squeeze", self.node("Shape", INPUTS["layout"], start=1))
         positions = self.node("Range", self.node("Squeeze", zero), length, self.node("Squeeze", one))
         places = tables.position_embeddings.weight + tables.token_type_embeddings.weight[0]
-        x = self.lookup("words", tables.word_embeddings.weight, INPUTS["ids"])
-        x = self.node("Add", x, self.lookup("layout", self.model.layout_table(), INPUTS["layout"]))
+        x = self.node("Add", self.groups(), self.lookup("layout", self.model.layout_table(), INPUTS["layout"]))
         x = self.node("Add", x, self.lookup("positions", places, positions))
-        scale = self.constant("norm.weight", floats(tables.LayerNorm.weight))
-        shift = self.constant("norm.bias", floats(tables.LayerNorm.bias))
+        scale = self.exact("norm.weight", tables.LayerNorm.weight)
+        shift = self.exact("norm.bias", tables.LayerNorm.bias)
         x = self.node("LayerNormalization", x, scale, shift, epsilon=tables.LayerNorm.eps)
         return self.node("Cast", x, to=helper.np_dtype_to_tensor_dtype(np.dtype(self.real)))
 
@@ -72,7 +90,7 @@ class Graph(Builder):
             x = self.layer(x, f"layer{i}", layer, lengths)
         x = self.node("Cast", x, to=TensorProto.FLOAT)
         x = self.node("MatMul", x, self.constant("heads", floats(self.model.heads.weight).T))
-        bias = self.constant("heads.bias", floats(self.model.heads.bias))
+        bias = self.exact("heads.bias", self.model.heads.bias)
         return self.finish(self.node("Add", x, bias), INPUTS.values(), self.model.spec.width())
 
 

@@ -1,4 +1,4 @@
-"""The token model: a BERT encoder with a layout input, and one linear layer that holds every head."""
+"""The token model: a BERT encoder over groups of tokens, with a layout input and one linear layer for all heads."""
 
 from itertools import product
 
@@ -20,6 +20,8 @@ LOSS_WEIGHTS = {
     "continued": 0.1,
     "continues": 0.1,
 }
+WORD_DROPOUT = 0.1  # Of the words that share a group.
+LEAST_SHARE = 1e-6  # Keeps a group of nothing but padding finite.
 
 
 def _layout_features() -> torch.Tensor:
@@ -44,6 +46,9 @@ class TokenModel(nn.Module):
         hidden = encoder.config.hidden_size
         self.register_buffer("features", _layout_features(), persistent=False)
         self.layout = nn.Parameter(torch.zeros(self.features.shape[1], hidden))
+        # How much each word counts in its group, as a logarithm, and what a group's size says.
+        self.salience = nn.Parameter(torch.zeros(encoder.config.vocab_size))
+        self.sizes = nn.Parameter(torch.zeros(spec.grouping.size + 1, hidden))
         self.heads = nn.Linear(hidden, spec.width())
         # Frozen, so that the words which training never sees stay comparable with those it does.
         encoder.embeddings.word_embeddings.requires_grad_(False)
@@ -51,18 +56,28 @@ class TokenModel(nn.Module):
     def layout_table(self) -> torch.Tensor:
         return self.features @ self.layout
 
-    def forward(self, ids: torch.Tensor, layout: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        embedded = self.encoder.embeddings.word_embeddings(ids) + self.features[layout] @ self.layout
+    def shares(self) -> torch.Tensor:
+        """Each word's weight in its group. Padding has none."""
+        return self.salience.exp().index_fill(0, torch.tensor(self.spec.pad_id, device=self.salience.device), 0)
+
+    def forward(self, inputs: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        layout, ids = inputs[..., 0], inputs[..., 1:]
+        shares = self.shares()[ids]
+        sizes = (ids != self.spec.pad_id).sum(-1)
+        if self.training:
+            shares = shares * ((torch.rand_like(shares) > WORD_DROPOUT) | (sizes[..., None] == 1))
+        shares = nn.functional.normalize(shares, dim=-1, eps=LEAST_SHARE)
+        words = (shares[..., None, :] @ self.encoder.embeddings.word_embeddings(ids))[..., 0, :]
+        embedded = words + self.features[layout] @ self.layout + self.sizes[sizes]
         hidden = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
         logits: torch.Tensor = self.heads(hidden)
         return logits
 
     def loss(self, batch: Batch) -> torch.Tensor:
-        logits = self(batch.ids, batch.layout, batch.mask).float().flatten(0, 1)
-        targets, weights = batch.targets.flatten(0, 1), batch.weights.flatten(0, 1)
+        logits = self(batch.inputs, batch.mask).float()
         total = torch.zeros((), device=logits.device)
-        for i, (name, columns) in enumerate(self.spec.columns().items()):
-            losses = nn.functional.cross_entropy(logits[:, columns], targets[:, i], reduction="none")
-            total = total + LOSS_WEIGHTS[name] * (losses * weights[:, i]).sum()
+        for name, columns in self.spec.columns().items():
+            surprise = -logits[..., columns].log_softmax(-1) * batch.targets[..., columns]
+            total = total + LOSS_WEIGHTS[name] * surprise.sum()
         loss: torch.Tensor = total / batch.mask.sum()
         return loss

@@ -13,7 +13,8 @@ from transformers import BertConfig, BertModel
 
 from .bundle import CPU_GRAPH, WORDS
 from .calibrate import Calibration
-from .model import TokenModel
+from .groups import Grouping
+from .model import LEAST_SHARE, TokenModel
 from .pages import InputError, Label
 from .spec import LABEL_HEADS, Spec
 from .text import LAYOUT_SCHEME, for_pages
@@ -36,7 +37,10 @@ class Stored:
             first, last = self.tokenizer.encode("").ids
             heads = {head["name"]: head["classes"] for head in manifest["heads"]}
             labels = [Label(**label) for label in manifest["labels"]]
-            self.spec = Spec(heads, labels, manifest["window"], manifest["overlap"], first, last, manifest["pad_id"])
+            groups = manifest.get("groups", {"size": 1, "stops": [], "cues": []})
+            grouping = Grouping(groups["size"], tuple(groups["stops"]), tuple(groups["cues"]))
+            window, overlap = manifest["window"], manifest["overlap"]
+            self.spec = Spec(heads, labels, window, overlap, first, last, manifest["pad_id"], grouping)
             self.attention_heads = next(a.i for node in graph.node for a in node.attribute if a.name == "num_heads")
             words = (folder / WORDS).read_bytes() if "words" in manifest else b""
             self.words = Words.from_bytes(words, len(self.spec.classes(LABEL_HEADS)))
@@ -55,6 +59,9 @@ class Stored:
         weights, biases = self["heads"].T, self["heads.bias"]
         with torch.no_grad():
             model.layout.copy_(torch.linalg.pinv(model.features) @ self["layout"])
+            if "shares" in self.arrays:
+                model.salience.copy_(self["shares"].clamp(min=LEAST_SHARE).log())
+                model.sizes[: len(self["sizes"])] = self["sizes"][: len(model.sizes)]
             for i, key in enumerate(spec.classes()):
                 if key in rows:
                     model.heads.weight[i], model.heads.bias[i] = weights[rows[key]], biases[rows[key]]

@@ -3,9 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
+from .groups import Grouping, Inputs
 from .pages import Label, Page
 
 OUTSIDE, BEGIN, INSIDE, END = range(4)
+# The tokens at each end of a region that say whether it runs over the page's edge.
+FLAG_TOKENS = 8
 LABEL_HEADS = ("theme", "topic", "subtopic")
 
 
@@ -13,11 +18,12 @@ LABEL_HEADS = ("theme", "topic", "subtopic")
 class Spec:
     heads: dict[str, list[str]]  # Each head's classes. The logits are these, side by side, in this order.
     labels: list[Label]
-    window: int  # Tokens, with the two special ones.
+    window: int  # Groups, with the two special tokens.
     overlap: int
     first_id: int
     last_id: int
     pad_id: int
+    grouping: Grouping
     # Both count tokens.
     ignore_o_threshold: int = 4
     min_snippet_length: int = 4
@@ -42,6 +48,11 @@ class Spec:
             theme, topic, subtopic = label.split("-")
             classes |= {"theme": theme, "topic": topic, "subtopic": f"{topic}-{subtopic}"}
         return classes
+
+    def window_of(self, inputs: Inputs) -> Inputs:
+        """Put the special tokens around some groups."""
+        first, last = ([0, i, *[self.pad_id] * (self.grouping.size - 1)] for i in (self.first_id, self.last_id))
+        return np.vstack([first, inputs, last])
 
     def width(self) -> int:
         return sum(map(len, self.heads.values()))

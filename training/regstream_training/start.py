@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoTokenizer, BertModel
 
 from .calibrate import Calibration
+from .groups import Grouping
 from .model import TokenModel
 from .pages import InputError, Label, Page
 from .restore import Stored
@@ -30,23 +31,30 @@ def stored_bundle(base: str) -> Stored | None:
     return Stored(Path(base)) if Path(base, "manifest.json").exists() else None
 
 
-def starting_point(base: Stored | str, train: list[Page], labels: list[Label], window: int, overlap: int) -> Start:
-    heads = heads_for(train, labels)
+class Reading(NamedTuple):
+    window: int
+    overlap: int
+    group: int
+
+
+def starting_point(base: Stored | str, train: list[Page], labels: list[Label], reading: Reading) -> Start:
+    heads, (window, overlap, group) = heads_for(train, labels), reading
     if isinstance(base, Stored):
         # A few pages seldom show every kind or role, and the bundle must not forget the others.
         heads |= {name: own for name in ("kind", "role") if set(heads[name]) <= set(own := base.spec.heads[name])}
-        spec = replace(base.spec, heads=heads, labels=labels, window=window, overlap=overlap)
+        grouping = Grouping.of(base.tokenizer, group)
+        spec = replace(base.spec, heads=heads, labels=labels, window=window, overlap=overlap, grouping=grouping)
         start = Start(base.model(spec), base.tokenizer, base.words_for(spec), base.calibration)
     elif not heads["kind"]:
         raise InputError("no region has a kind")
     else:
-        start = _pretrained(base, heads, labels, window, overlap)
+        start = _pretrained(base, heads, labels, reading)
     if window > (positions := start.model.encoder.config.max_position_embeddings):
         raise InputError(f"--window {window} is over the base model's {positions} positions")
     return start
 
 
-def _pretrained(base: str, heads: dict[str, list[str]], labels: list[Label], window: int, overlap: int) -> Start:
+def _pretrained(base: str, heads: dict[str, list[str]], labels: list[Label], reading: Reading) -> Start:
     revision = BASE_REVISION if base == BASE else "main"
     try:
         config = AutoConfig.from_pretrained(base, revision=revision)
@@ -58,5 +66,7 @@ def _pretrained(base: str, heads: dict[str, list[str]], labels: list[Label], win
     config.attention_probs_dropout_prob = 0.0
     encoder = BertModel.from_pretrained(base, revision=revision, config=config, add_pooling_layer=False)
     stock = AutoTokenizer.from_pretrained(base, revision=revision)
-    spec = Spec(heads, labels, window, overlap, stock.cls_token_id, stock.sep_token_id, stock.pad_token_id)
-    return Start(TokenModel(encoder, spec), for_pages(Tokenizer.from_str(stock.backend_tokenizer.to_str())))
+    tokenizer = for_pages(Tokenizer.from_str(stock.backend_tokenizer.to_str()))
+    specials = stock.cls_token_id, stock.sep_token_id, stock.pad_token_id
+    spec = Spec(heads, labels, reading.window, reading.overlap, *specials, Grouping.of(tokenizer, reading.group))
+    return Start(TokenModel(encoder, spec), tokenizer)

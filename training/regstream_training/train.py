@@ -45,6 +45,7 @@ class Trainer:
     collage_share = 0.2
     # The layout table and the heads start from nothing, so they learn faster than the encoder.
     new_layer_boost = 8
+    salience_boost = 60
     least_head_rate = 1.2e-3  # A gentle fine-tuning must still learn a new class.
 
     def __init__(self, model: TokenModel, finder: evaluate.Finder, recipe: Recipe, work: Path, identity: str) -> None:
@@ -57,7 +58,8 @@ class Trainer:
         groups = [
             {"params": [p for p in encoder if p.dim() > 1], "boost": 1, "weight_decay": 0.05},
             {"params": [p for p in encoder if p.dim() == 1], "boost": 1},
-            {"params": [model.layout], "boost": self.new_layer_boost},
+            {"params": [model.layout, model.sizes], "boost": self.new_layer_boost},
+            {"params": [model.salience], "boost": self.salience_boost},
             {"params": list(model.heads.parameters()), "boost": head_boost},
         ]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=0, betas=(0.9, 0.98), fused=True)

@@ -13,6 +13,7 @@ from transformers import RobertaConfig, RobertaForTokenClassification
 
 from regstream_training import text
 from regstream_training.pages import DEFAULT_ONTOLOGY, read_ontology, read_pages
+from regstream_training.restore import Stored
 from regstream_training.taggers import pieces
 from regstream_training.windows import plan
 
@@ -23,16 +24,21 @@ PAGES = read_pages(PAGES_FILE, read_ontology(DEFAULT_ONTOLOGY))
 TEXTS = [
     *(page.text for page in PAGES[1:]),
     "\ufeff\uf0b7\tUPPER Title lower 12 §§\u2028next\x0cpage\rold mac\u200b\n \n\n 漢字 soft\xadhyphen ΣΑΣ ﬄ\n\u0301",
+    "A firm shall keep the records of every one of its many customers, and\nmay not sell them to any other person "
+    "whom it meets; and\nb. must, on request, show them to the authority without delay\nin full, or else pay a\nFine.",
+    "The duties are these: a firm keeps records. " * 6,
     "word " * 50 + "\n" + "Short line.\n" + "x" * 120,
 ]
 
 
 def golden_tokens():
-    tokenizer = text.for_pages(Tokenizer.from_file(str(ROOT / "models/regions/tokenizer.json")))
-    tokenized = [(sample, text.tokenize(tokenizer, sample)) for sample in TEXTS]
+    stored = Stored(ROOT / "models/regions")
+    tokenized = [(sample, text.tokenize(stored.tokenizer, sample)) for sample in TEXTS]
     return {
         "texts": [
-            {"text": s, "ids": t.ids, "layout": t.layout, "start": t.starts, "end": t.ends} for s, t in tokenized
+            {"text": s, "ids": t.ids, "layout": t.layout, "start": t.starts, "end": t.ends}
+            | {"edges": stored.spec.grouping.edges(t)}
+            for s, t in tokenized
         ],
         "windows": [
             {"tokens": n, "size": size, "overlap": overlap, "plan": [list(w) for w in plan(n, size, overlap)]}
