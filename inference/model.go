@@ -88,7 +88,7 @@ func (m *Model) prepare(b *bundle, window, overlap int) error {
 	if err != nil {
 		return err
 	}
-	if m.tokenizer, err = newTokenizer(definition); err != nil {
+	if m.tokenizer, err = openTokenizer(definition); err != nil {
 		return fmt.Errorf("%s: %w", tokenizerFile, err)
 	}
 	window, specials := cmp.Or(window, b.Window), m.tokenizer.specials()
@@ -192,7 +192,7 @@ func (m *Model) Close() error {
 		err = errors.Join(err, m.session.graph.Destroy())
 	}
 	if m.tokenizer != nil && !m.closed {
-		err = errors.Join(err, m.tokenizer.inner.Close())
+		err = errors.Join(err, m.tokenizer.close())
 	}
 	m.closed = true
 	return err

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -90,11 +91,34 @@ func TestEachTokenIsKeptOnceFromTheWindowWhereItHasMostContext(t *testing.T) {
 	}
 }
 
-func TestAnyTextIsTokenizedToItsEndWithSpansInOrder(t *testing.T) {
-	pieces := []string{
-		"firm", "MUST", " ", "\n", "\r\n", "\x00", "\t", "İ", "𝟙", "€5.", "e\u0301", "\u0301", "ﬁ", "[SEP]", "</s>", "\u200b", "\ufeff",
-		"\u00a0", "\u2028", "漢", "\uf0b7", "\ufffd", "👩‍⚖️", "한",
+var pieces = []string{
+	"firm", "MUST", " ", "\n", "\r\n", "\x00", "\t", "İ", "𝟙", "€5.", "e\u0301", "\u0301", "ﬁ", "[SEP]", "</s>", "\u200b", "\ufeff",
+	"\u00a0", "\u2028", "漢", "\uf0b7", "\ufffd", "👩‍⚖️", "한",
+}
+
+func TestTheWordCacheChangesNoTokenAndStaysBounded(t *testing.T) {
+	tokenizer, rng := open(t, config.Default()).tokenizer, rand.New(rand.NewPCG(2, 0))
+	for range 2000 {
+		var text strings.Builder
+		for range rng.IntN(30) {
+			text.WriteString(pieces[rng.IntN(len(pieces))] + []string{"", " "}[rng.IntN(2)])
+		}
+		cleaned, _ := clean(text.String())
+		want, err := tokenizer.tokenize(cleaned)
+		fixture.Must(t, err)
+		if got, err := tokenizer.cache.encode(cleaned, tokenizer.tokenize); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("%q gave %v, %v, want %v", cleaned, got, err, want)
+		}
 	}
+	for i := range cachedWords + 10 {
+		tokenizer.cache.keep("unseen"+strconv.Itoa(i), nil)
+	}
+	if n := len(tokenizer.cache.words); n == 0 || n > cachedWords {
+		t.Errorf("it holds %d words", n)
+	}
+}
+
+func TestAnyTextIsTokenizedToItsEndWithSpansInOrder(t *testing.T) {
 	roberta := config.Default()
 	roberta.Model = fixture.Path("testdata", "roberta")
 	for _, m := range []*Model{open(t, config.Default()), open(t, roberta)} {
