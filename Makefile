@@ -67,11 +67,15 @@ lint: native
 check-deploy:
 	@tools=$$(scripts/linters.sh) && tools=$$tools:$$(scripts/promtool.sh) && PATH=$$tools:$$PATH && set -x && \
 	promtool check config deploy/prometheus/prometheus.yml && promtool test rules deploy/prometheus/alerts_test.yml && \
-	docker-compose config --quiet && kubectl kustomize deploy/kubernetes/gpu >/dev/null
+	docker-compose --profile gpu config --quiet && kubectl kustomize deploy/kubernetes/gpu >/dev/null
 
+TRAIN = $(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz
+
+# A model that reads every token learns first, and is then taught to skim.
 train:
-	$(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz \
-		--work .build/training --out models/regions $(ARGS)
+	$(TRAIN) --group 1 --overlap 128 --work .build/training/whole --out .build/training/whole/regions $(ARGS)
+	$(TRAIN) --base .build/training/whole/regions --epochs 7 --batch-tokens 1024 --learning-rate 2e-4 \
+		--work .build/training/skim --out models/regions $(ARGS)
 
 TAGGER = $(PYTHON) -m regstream_training.taggers --data $(DATASETS) --work .build/training
 

@@ -40,7 +40,7 @@ services:
     depends_on:
       kafka: {condition: service_healthy}
 
-  regstream:
+  regstream: &regstream
     build: {context: ., target: cpu}
     user: "10001:10001"
     read_only: true
@@ -58,6 +58,18 @@ services:
       kafka: {condition: service_healthy}
       registry: {condition: service_started}
       jaeger: {condition: service_started}
+
+  # Joins the same group, on the first GPU. It needs NVIDIA's container toolkit.
+  regstream-gpu:
+    <<: *regstream
+    profiles: [gpu]
+    build: {context: ., target: gpu, args: {GPU: 1}}
+    tmpfs: [/tmp]
+    ports: ["127.0.0.1:9465:9464"]
+    deploy:
+      resources:
+        reservations:
+          devices: [{driver: nvidia, count: 1, capabilities: [gpu]}]
 
   jaeger:
     image: jaegertracing/all-in-one:1.72.0

@@ -1,5 +1,4 @@
-"""Writes a tagger as ONNX. Its int8 weights become floats when ONNX Runtime loads them, so results don't depend on
-the CPU's integer instructions."""
+"""Writes a tagger as ONNX, with int8 weights."""
 
 import numpy as np
 import onnx
@@ -7,7 +6,7 @@ import torch
 from onnx import TensorProto
 from torch import nn
 
-from ..builder import Builder, floats, quantise
+from ..builder import FUSED, MATMUL_LIMIT, Builder, floats, quantise
 from .networks import LineTagger, Tagger
 
 INPUTS = {"ids": "input_ids", "layout": "layout_ids"}
@@ -36,8 +35,15 @@ class TaggerGraph(Builder):
             return torch.stack([torch.cat([way[i] for i in (0, 3, 1, 2)]) for way in ways])
 
         bias = self.constant(f"{name}.bias", floats(torch.cat([gates("bias_ih"), gates("bias_hh")], 1)))
-        weights = [self.stored(f"{name}.{part}", gates(f"weight_{part}")) for part in ("ih", "hh")]
-        states = self.node("LSTM", x, *weights, bias, direction="bidirectional", hidden_size=layer.hidden_size)
+        weights, scaling = [], []
+        for part in ("ih", "hh"):
+            ways = [quantise(floats(way).T, 1, MATMUL_LIMIT) for way in gates(f"weight_{part}")]
+            values, scales = np.stack([way[0] for way in ways]), np.concatenate([way[1] for way in ways])
+            weights.append(self.constant(f"{name}.{part}", values))
+            scaling.append(self.constant(f"{name}.{part}.scales", scales))
+            scaling.append(self.constant(f"{name}.{part}.zeros", np.zeros(scales.shape, np.int8)))
+        inputs, size = [x, *weights, bias, "", "", "", "", *scaling], layer.hidden_size
+        states = self.node("DynamicQuantizeLSTM", *inputs, domain=FUSED, direction="bidirectional", hidden_size=size)
         return self.reshape(states, 0, 1, -1)
 
     def build(self, tagger: Tagger) -> onnx.ModelProto:
