@@ -29,8 +29,8 @@ type Config struct {
 	GPU              int     `key:"gpu" help:"which of the visible GPUs to use, from 0; run a process for each"`
 	Workers          int     `key:"workers" help:"pages worked on at once in each stage (0: one per core)"`
 	Batch            Batch   `key:"batch"`
-	Window           int     `key:"window" help:"tokens in a window, special ones included (0: the model's own)"`
-	Overlap          int     `key:"overlap" help:"tokens that neighbouring windows share (-1: the model's own)"`
+	Window           int     `key:"window" help:"groups of tokens in a window, with the special tokens (0: the model's own)"`
+	Overlap          int     `key:"overlap" help:"groups that neighbouring windows share (-1: the model's own)"`
 	IgnoreOThreshold int     `key:"ignore_o_threshold" help:"the longest run of outside tokens that a snippet bridges (-1: the model's own)"`
 	MinSnippetLength int     `key:"min_snippet_length" help:"the fewest tokens in a snippet (-1: the model's own)"`
 	MinConfidence    float64 `key:"min_confidence" help:"leave out snippets whose confidence is below this"`
@@ -44,6 +44,8 @@ type Config struct {
 	Files  Files  `key:"files"`
 	Fetch  Fetch  `key:"fetch"`
 	Ingest Ingest `key:"ingest"`
+
+	Console Console `key:"console"`
 
 	Limits Limits `key:"limits"`
 	Log    Log    `key:"log"`
@@ -94,7 +96,7 @@ type Registry struct {
 
 // Batch says when windows go to the model.
 type Batch struct {
-	Tokens int           `key:"tokens" help:"the tokens in a full batch, padding included (0: 512 on a CPU, 16384 on a GPU)"`
+	Tokens int           `key:"tokens" help:"the groups of tokens in a full batch, padding included (0: 512 on a CPU, 16384 on a GPU)"`
 	Wait   time.Duration `key:"wait" help:"how long a window waits for its batch to fill (0: no wait on a CPU, 5ms on a GPU)"`
 }
 
@@ -134,6 +136,14 @@ type Ingest struct {
 	Requests  int    `key:"requests" help:"uploads handled at once; one more is answered with 429"`
 }
 
+// Console is the web page for people.
+type Console struct {
+	Listen    string   `key:"listen" help:"the address of the console; off loopback it needs a token"`
+	Token     Secret   `key:"token" help:"the token with which people sign in to the console"`
+	TokenFile string   `key:"token_file" help:"a file that holds console.token"`
+	Hosts     []string `key:"hosts" help:"the names by which the console may be addressed, besides localhost and IP addresses"`
+}
+
 // Limits bound what one page, and all pages together, may cost.
 type Limits struct {
 	PageBytes     Bytes         `key:"page_bytes" help:"the longest page text, in UTF-8"`
@@ -144,7 +154,7 @@ type Limits struct {
 // Log shapes what goes to standard error.
 type Log struct {
 	Level  string `key:"level" help:"the least severe level logged" oneof:"debug info warn error"`
-	Format string `key:"format" help:"auto is JSON for run, assemble, feed and ingest when standard error is no terminal, and text otherwise" oneof:"auto text json"`
+	Format string `key:"format" help:"auto is JSON for run, assemble, feed, ingest and console when standard error is no terminal, and text otherwise" oneof:"auto text json"`
 }
 
 // Default returns the settings for a broker on this machine and the embedded model.
@@ -183,6 +193,7 @@ func Default() Config {
 		Files:            Files{MaxBytes: 200 * MiB, MaxPages: 10000, PageTimeout: time.Minute, Tesseract: "tesseract"},
 		Fetch:            Fetch{UserAgent: "regstream", Interval: time.Second, Timeout: 5 * time.Minute},
 		Ingest:           Ingest{Listen: "127.0.0.1:8480", Requests: 4},
+		Console:          Console{Listen: "127.0.0.1:8470"},
 		Limits:           Limits{PageBytes: 256 * KiB, StageTimeout: time.Minute},
 		Log:              Log{Level: "info", Format: "auto"},
 	}

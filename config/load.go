@@ -54,6 +54,7 @@ func Load(from Sources) (Config, error) {
 		readSecret(&c.SASL.Password, c.SASL.PasswordFile, "sasl.password_file"),
 		readSecret(&c.Registry.Password, c.Registry.PasswordFile, "registry.password_file"),
 		readSecret(&c.Ingest.Token, c.Ingest.TokenFile, "ingest.token_file"),
+		readSecret(&c.Console.Token, c.Console.TokenFile, "console.token_file"),
 		c.Validate(),
 	)
 }

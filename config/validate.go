@@ -76,6 +76,7 @@ func (c *Config) Validate() error {
 		require(err == nil || !strings.Contains(entry, "/"), "fetch.allow: %q is not a host, an address or a CIDR range", entry)
 	}
 	require(isAddress(c.Ingest.Listen), "ingest.listen: %q is not host:port", c.Ingest.Listen)
+	require(isAddress(c.Console.Listen), "console.listen: %q is not host:port", c.Console.Listen)
 	require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
 
 	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"net"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,10 +20,21 @@ func demoCommand() *cobra.Command {
 		Short: "Send a sample, or your files, through the real service on an embedded broker",
 		Long:  "Starts a broker and the service in this process, publishes pages over TCP, and shows the snippets\nand each stage's time. With no file, it uses a fictional regulation, and shows what its second version changes.\n\n" + filesHelp,
 		Example: `  regstream demo
-  regstream demo notice.pdf pages.jsonl.gz`,
+  regstream demo notice.pdf pages.jsonl.gz
+  regstream demo --serve`,
 	}
+	serve := cmd.Flags().Bool("serve", false, "then keep running, and serve the console")
+	listenMeans(cmd, "console-listen")
 	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
+		var listener net.Listener
+		if *serve {
+			var err error
+			if listener, err = in.consoleListener(); err != nil {
+				return err
+			}
+			defer listener.Close()
+		}
 		var later <-chan source.Item
 		if len(in.args) == 0 {
 			reader.ID = cmp.Or(reader.ID, demo.SampleID)
@@ -39,11 +51,11 @@ func demoCommand() *cobra.Command {
 			return err
 		}
 		return in.withModel(func(model *inference.Model) error {
-			job := demo.Job{Config: in.config, Model: model, Log: in.log, Items: items, Later: later, Out: cmd.OutOrStdout(), Refuse: in.refuse}
+			job := demo.Job{Config: in.config, Model: model, Log: in.log, Items: items, Later: later, Out: cmd.OutOrStdout(), Refuse: in.refuse, Console: listener}
 			if in.config.Log.Level == "info" { // topics and partitions are not what the demo is about
 				job.Log = telemetry.NewLogger(cmd.ErrOrStderr(), "warn", in.config.Log.Format == "json")
 			}
 			return job.Run(ctx)
 		})
-	}, modelKeys, fileKeys, fetchKeys)
+	}, []string{"console."}, modelKeys, fileKeys, fetchKeys)
 }

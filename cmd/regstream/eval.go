@@ -1,9 +1,15 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +21,7 @@ import (
 )
 
 func evalCommand() *cobra.Command {
-	var split, theme, labels string
+	var split, theme, labels, html string
 	var asJSON, mistakes bool
 	var worst int
 	format := choice{"table", []string{"table", "json"}}
@@ -27,24 +33,34 @@ FOUND names what extract or tail printed. GOLD may instead be texts with their s
 time_limits, and FOUND then what annotate printed. docs/evaluation.md defines each figure.`,
 		Example: `  regstream eval testdata/pages.jsonl
   regstream eval --model my-bundle --errors dev.jsonl.gz
+  regstream eval --html report.html dev.jsonl.gz
   regstream eval --split test decisions.jsonl.gz
   regstream eval --json test.jsonl.gz snippets.jsonl | jq .by_publisher`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: func(cmd *cobra.Command, args []string) error {
+			return cobra.RangeArgs(1, 2)(cmd, slices.DeleteFunc(slices.Clone(args), isReport(html)))
+		},
 	}
 	cmd.Flags().Var(&format, "format", "how to print: table, json")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "short for --format json")
 	cmd.Flags().BoolVar(&mistakes, "errors", false, "also list what was missed or wrong: on the worst pages, or in all texts")
+	cmd.Flags().StringVar(&html, "html", "", "write a web page of the labels beside the predictions: to a `file` that ends in .html, or else to standard output")
+	cmd.Flags().Lookup("html").NoOptDefVal = "-"
 	cmd.Flags().IntVar(&worst, "worst", 10, "how many pages --errors lists")
 	cmd.Flags().StringVar(&split, "split", "", "only the pages with this split")
 	cmd.Flags().StringVar(&theme, "theme", "", "only the pages with this theme")
 	cmd.Flags().StringVar(&labels, "labels", "", "a JSON Lines `file` of more labels for GOLD's texts, by id")
 	return define(cmd, func(ctx context.Context, in *invocation) error {
+		if i := slices.IndexFunc(in.args, isReport(html)); i >= 0 {
+			html, in.args = in.args[i], slices.DeleteFunc(slices.Clone(in.args), isReport(html))
+		}
 		gold, err := evaluate.Load(in.args[0], cmd.InOrStdin(), split, theme)
 		if worst = max(worst, 0); !mistakes && !cmd.Flags().Changed("worst") {
 			worst = 0
 		}
 		asJSON = asJSON || format.value == "json"
-		if err == nil && gold.Texts != nil {
+		if err == nil && gold.Texts != nil && html != "" {
+			return misuse{errors.New("--html is for pages, and GOLD has texts")}
+		} else if err == nil && gold.Texts != nil {
 			return in.evalTexts(ctx, gold.Texts, labels, worst > 0, asJSON)
 		} else if err == nil && labels != "" {
 			return misuse{errors.New("--labels is for texts, and GOLD has pages")}
@@ -62,8 +78,20 @@ time_limits, and FOUND then what annotate printed. docs/evaluation.md defines ea
 		if regions := gold.Unplaced(); regions > 0 {
 			in.log.Warn("some regions were never placed, so they are not counted as missed", "regions", regions)
 		}
+		if html == "-" {
+			return gold.WriteHTML(cmd.OutOrStdout())
+		} else if page := new(bytes.Buffer); html != "" {
+			if err := cmp.Or(gold.WriteHTML(page), os.WriteFile(html, page.Bytes(), 0o666)); err != nil {
+				return err
+			}
+		}
 		return write(cmd.OutOrStdout(), gold.Report(worst), asJSON)
 	}, modelKeys)
+}
+
+// isReport tells the argument that is the value of --html, which may have none.
+func isReport(html string) func(arg string) bool {
+	return func(arg string) bool { return html == "-" && strings.EqualFold(filepath.Ext(arg), ".html") }
 }
 
 func (in *invocation) evalTexts(ctx context.Context, gold *texts.Gold, labels string, mistakes, asJSON bool) (err error) {

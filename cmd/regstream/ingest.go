@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"regstream/internal/ingest"
 	"regstream/internal/telemetry"
@@ -22,12 +21,7 @@ GET /openapi.yaml describes both. Off loopback it needs a bearer token. --listen
   regstream ingest --listen 0.0.0.0:8480 --ingest-token-file token.txt`,
 		Args: cobra.NoArgs,
 	}
-	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if name == "listen" || name == "http" { // as broker and run call their addresses
-			name = "ingest-listen"
-		}
-		return pflag.NormalizedName(name)
-	})
+	listenMeans(cmd, "ingest-listen")
 	return define(cmd, func(ctx context.Context, in *invocation) error {
 		meters, metrics, err := telemetry.NewMetrics()
 		if err != nil {

@@ -29,7 +29,7 @@ type invocation struct {
 }
 
 // services are the commands that run until they are stopped.
-var services = []string{"run", "assemble", "feed", "ingest"}
+var services = []string{"run", "assemble", "feed", "ingest", "console"}
 
 // misuse is an error of usage that only the action can find.
 type misuse struct{ error }

@@ -34,8 +34,8 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(demoCommand(), runCommand(), assembleCommand(), publishCommand(), withdrawCommand(), statusCommand(),
-		feedCommand(), ingestCommand(), tailCommand(), extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(),
-		benchCommand(), redriveCommand(), configCommand(), brokerCommand())
+		feedCommand(), ingestCommand(), tailCommand(), consoleCommand(),
+		extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(), benchCommand(), redriveCommand(), configCommand(), brokerCommand())
 	return root
 }
 

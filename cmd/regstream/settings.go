@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"regstream/config"
 )
@@ -67,4 +68,14 @@ func (f settingFlag) String() string {
 		return text
 	}
 	return ""
+}
+
+// listenMeans makes --listen and --http, as broker and run call their addresses, short for a flag.
+func listenMeans(cmd *cobra.Command, flag string) {
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		if name == "listen" || name == "http" {
+			name = flag
+		}
+		return pflag.NormalizedName(name)
+	})
 }

@@ -82,7 +82,7 @@ func (j Job) Run(ctx context.Context) (row Row, err error) {
 
 	cfg, defaults := j.Config, config.Default()
 	cfg.Brokers, cfg.TLS, cfg.SASL, cfg.Registry, cfg.Topics = kafka.ListenAddrs(), defaults.TLS, defaults.SASL, defaults.Registry, defaults.Topics
-	cfg.Assemble.Enabled, cfg.Log.Level, cfg.Ingest = false, "error", defaults.Ingest
+	cfg.Assemble.Enabled, cfg.Log.Level, cfg.Ingest, cfg.Console = false, "error", defaults.Ingest, defaults.Console
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	load, err := newLoad(ctx, cfg, j.Pages, fail)

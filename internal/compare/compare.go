@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"regstream/internal/document"
+	"regstream/internal/outline"
 	"regstream/schemas"
 )
 
@@ -91,4 +92,18 @@ func (a *alignment) missed(unit int) (all []Missed) {
 		}
 	}
 	return all
+}
+
+// Edits compares two texts of one provision. It is nil if they differ in no more than the provision's number.
+func Edits(before, after *schemas.Provision) []schemas.Edit {
+	alone := func(p *schemas.Provision) []document.Unit {
+		lead := new(outline.Reader).Read(outline.Paragraph{Text: p.Text, First: p.Text}).Lead
+		return []document.Unit{{Provision: p, Place: outline.Place{Lead: lead}}}
+	}
+	a := &alignment{lexicon: lexicon{ids: map[string]int32{}}}
+	if a.old, a.now = a.side(alone(before)), a.side(alone(after)); len(a.old.tokens) == 0 {
+		return nil
+	}
+	a.align()
+	return a.judge(0, 0).Diff
 }

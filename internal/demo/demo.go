@@ -10,6 +10,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"net"
 	"time"
 
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
@@ -18,6 +19,7 @@ import (
 	"regstream/config"
 	"regstream/consumer"
 	"regstream/internal/broker"
+	"regstream/internal/console"
 	"regstream/internal/publish"
 	"regstream/internal/redline"
 	"regstream/internal/service"
@@ -49,6 +51,8 @@ type Job struct {
 	Later  <-chan source.Item
 	Out    io.Writer
 	Refuse func(place string, err error)
+	// Console, if not nil, is where the console is served afterwards, until the context ends.
+	Console net.Listener
 }
 
 // Run publishes the items, waits for the service to finish them, and shows what a subscriber would receive.
@@ -94,7 +98,24 @@ func (j Job) Run(ctx context.Context) error {
 	if err := errors.Join(err, group.Wait(), ctx.Err()); err != nil {
 		return err
 	}
-	return j.report(ctx, cfg, pages, seen)
+	if err := j.report(ctx, cfg, pages, seen); err != nil || j.Console == nil {
+		return err
+	}
+	return j.serve(ctx, cfg)
+}
+
+// serve runs both tiers and the console.
+func (j Job) serve(ctx context.Context, cfg config.Config) error {
+	cfg.Assemble.Enabled, cfg.Assemble.Quiet = true, 2*time.Second // a file of pages may have no page_count
+	_, err := fmt.Fprintf(j.Out, "\nThe console is at http://%s until you press Ctrl-C. To send it more:\n\n  regstream publish --brokers %s --publisher NAME FILE\n",
+		j.Console.Addr(), cfg.Brokers[0])
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return service.Service{Config: cfg, Model: j.Model, Log: j.Log}.Run(ctx) })
+	group.Go(func() error { return console.Console{Config: cfg, Model: j.Model, Log: j.Log}.Serve(ctx, j.Console) })
+	return group.Wait()
 }
 
 func (j Job) report(ctx context.Context, cfg config.Config, pages int, seen tally) error {

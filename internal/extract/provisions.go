@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"regstream/internal/register"
 	"regstream/internal/revision"
 	"regstream/pipeline"
 	"regstream/schemas"
@@ -54,11 +55,11 @@ func (j Job) Provisions(ctx context.Context, p pipeline.Pipeline) error {
 
 // Register prints them as CSV.
 func (j Job) Register(ctx context.Context, p pipeline.Pipeline) error {
-	register, err := newRegister(j.Out)
+	rows, err := register.New(j.Out)
 	if err != nil {
 		return err
 	}
-	return j.provisions(ctx, p, register.add)
+	return j.provisions(ctx, p, rows.Add)
 }
 
 func (j Job) provisions(ctx context.Context, p pipeline.Pipeline, show func(*schemas.Provision) error) error {

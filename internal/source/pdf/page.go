@@ -32,8 +32,8 @@ type page struct {
 	turns         int        // clockwise, to show it
 }
 
-func (d *document) read(index int, picture bool) response {
-	answer, err := d.tryRead(index, picture)
+func (d *document) read(r request) response {
+	answer, err := d.tryRead(r)
 	if err != nil {
 		cause, _, _ := strings.Cut(err.Error(), "\n")
 		return response{Problem: "damaged (PDFium says " + cause + ")"}
@@ -41,14 +41,18 @@ func (d *document) read(index int, picture bool) response {
 	return answer
 }
 
-func (d *document) tryRead(index int, picture bool) (answer response, err error) {
-	loaded, err := d.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: d.handle, Index: index})
+func (d *document) tryRead(r request) (answer response, err error) {
+	loaded, err := d.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: d.handle, Index: r.Page})
 	if err != nil {
 		return answer, err
 	}
 	defer func() { _, _ = d.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}) }()
 	p := &page{document: d, ref: requests.Page{ByReference: &loaded.Page}}
 	if err := p.measure(); err != nil {
+		return answer, err
+	}
+	if r.DPI > 0 {
+		answer.Picture, err = p.render(r.DPI)
 		return answer, err
 	}
 	words, err := p.words()
@@ -63,7 +67,7 @@ func (d *document) tryRead(index int, picture bool) (answer response, err error)
 	answer.Page = schemas.Page{Width: p.width, Height: p.height}
 	answer.Page.Text, answer.Page.Blocks = layout.Arrange(words, p.width, p.height)
 	if letters < fewLetters {
-		if answer.Scanned, err = p.looksScanned(words); err == nil && answer.Scanned && picture {
+		if answer.Scanned, err = p.looksScanned(words); err == nil && answer.Scanned && r.Picture {
 			answer.Picture, err = p.render(ocrDPI)
 		}
 	}

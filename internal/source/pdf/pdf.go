@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"strconv"
 	"strings"
 
@@ -67,6 +68,25 @@ func Read(ctx context.Context, data []byte, limits config.Files, progress func(p
 	}
 	document.Warnings = unreadable.warnings()
 	return document, ctx.Err()
+}
+
+// Picture draws a page, counted from 1, in grey.
+func Picture(ctx context.Context, data []byte, number int, dpi float64, limits config.Files) (image.Image, error) {
+	w, err := borrow(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer w.giveBack()
+	if _, err := w.open(ctx, data, limits.PageTimeout); err != nil {
+		return nil, err
+	}
+	got, err := w.ask(ctx, request{Page: number - 1, DPI: dpi}, limits.PageTimeout)
+	if err != nil {
+		return nil, fmt.Errorf("page %d: %w", number, err)
+	} else if got.Problem != "" {
+		return nil, fmt.Errorf("page %d is %s", number, got.Problem)
+	}
+	return &image.Gray{Pix: got.Picture.Grey, Stride: got.Picture.Width, Rect: image.Rect(0, 0, got.Picture.Width, got.Picture.Height)}, nil
 }
 
 // recognise replaces a scanned page's text, or says why it can't.

@@ -64,7 +64,7 @@ func serve(in *bufio.Reader, out io.Writer) {
 				debug.FreeOSMemory()
 			}
 		default:
-			answer = open.read(r.Page, r.Picture)
+			answer = open.read(r)
 		}
 	}
 }

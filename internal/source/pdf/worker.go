@@ -21,7 +21,8 @@ type request struct {
 	Bytes   int
 	Close   bool
 	Page    int
-	Picture bool // a scanned page's picture is wanted
+	Picture bool    // a scanned page's picture is wanted
+	DPI     float64 // if not 0, only the page's picture is wanted
 }
 
 type response struct {

@@ -1,4 +1,5 @@
-package extract
+// Package register writes provisions as CSV for a spreadsheet.
+package register
 
 import (
 	"encoding/csv"
@@ -16,11 +17,12 @@ import (
 // Excel's cells hold 32,767 UTF-16 units.
 const cellRunes = 16000
 
-// register writes provisions as CSV for a spreadsheet.
-type register struct{ out *csv.Writer }
+// Writer writes a row for each provision.
+type Writer struct{ out *csv.Writer }
 
-func newRegister(w io.Writer) (register, error) {
-	r := register{csv.NewWriter(w)}
+// New writes the header.
+func New(w io.Writer) (Writer, error) {
+	r := Writer{csv.NewWriter(w)}
 	r.out.UseCRLF = true
 	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without it, Excel takes the file for Windows-1252
 		return r, err
@@ -29,8 +31,8 @@ func newRegister(w io.Writer) (register, error) {
 		"title publisher jurisdiction legal_status published_at effective_from version source_url id")})
 }
 
-// add gives a text that is too long for one cell several rows, with the same id.
-func (r register) add(s *schemas.Provision) error {
+// Add gives a text that is too long for one cell several rows, with the same id.
+func (r Writer) Add(s *schemas.Provision) error {
 	number := func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) }
 	date := func(t time.Time) string {
 		if t.IsZero() {

@@ -1,4 +1,4 @@
-package extract
+package register
 
 import (
 	"encoding/csv"
@@ -12,10 +12,10 @@ import (
 
 func TestNoCellOfTheRegisterCanBecomeAFormulaOrOverflow(t *testing.T) {
 	var out strings.Builder
-	r, err := newRegister(&out)
+	r, err := New(&out)
 	fixture.Must(t, err)
 	for _, text := range []string{"=1+1", "\t+1", "\r\n-1", " @SUM(A1)", "\x00=1", "＝1", "a;=1", `a; "=1`, "a\n=1", strings.Repeat("𝟙", 40000), "“Société”, must\npay; and"} {
-		fixture.Must(t, r.add(&schemas.Provision{Citation: "6.10", DocumentID: text[:min(len(text), 12)], Text: text}))
+		fixture.Must(t, r.Add(&schemas.Provision{Citation: "6.10", DocumentID: text[:min(len(text), 12)], Text: text}))
 	}
 	text, marked := strings.CutPrefix(out.String(), "\ufeff")
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"regstream/inference"
+	"regstream/internal/console"
+)
+
+func consoleCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "console",
+		Short: "Serve a web page of the documents, their provisions and changes, and the service's pace",
+		Long: `Reads the topics, and writes nothing to them. The page also takes a file, and shows its provisions without publishing it.
+Off loopback it needs a token. --listen is short for --console-listen.`,
+		Example: `  regstream console --brokers kafka:9092
+  regstream console --listen 0.0.0.0:8470 --console-token-file token.txt --console-hosts regstream.example.com`,
+		Args: cobra.NoArgs,
+	}
+	listenMeans(cmd, "console-listen")
+	return define(cmd, func(ctx context.Context, in *invocation) error {
+		listener, err := in.consoleListener()
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		return in.withModel(func(model *inference.Model) error {
+			return console.Console{Config: in.config, Model: model, Log: in.log}.Serve(ctx, listener)
+		})
+	}, []string{"console.", "group"}, kafkaKeys, modelKeys, fileKeys)
+}
+
+func (in *invocation) consoleListener() (net.Listener, error) {
+	listener, err := console.Listen(in.config.Console)
+	if errors.Is(err, console.ErrNeedsToken) {
+		return nil, misuse{err}
+	}
+	return listener, err
+}

@@ -1,0 +1,149 @@
+// Package console is `regstream console`: a web page that shows what the topics hold. It writes nothing to Kafka.
+//
+// It keeps an index of where each recent document's records are, and no text. A document is read from Kafka when
+// someone opens it.
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"regstream/config"
+	"regstream/consumer"
+	"regstream/internal/catalog"
+	"regstream/internal/cluster"
+	"regstream/internal/console/web"
+	"regstream/internal/httpserve"
+	"regstream/pipeline"
+	"regstream/schemas"
+)
+
+// ErrNeedsToken is Listen's error for an address that others can reach.
+var ErrNeedsToken = errors.New("is not a loopback address, so it needs a token: set REGSTREAM_CONSOLE_TOKEN or console.token_file")
+
+// Listen opens the console's address.
+func Listen(cfg config.Console) (net.Listener, error) {
+	address, err := net.ResolveTCPAddr("tcp", cfg.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("console.listen: %w", err)
+	} else if !address.IP.IsLoopback() && cfg.Token == "" {
+		return nil, fmt.Errorf("%s %w", cfg.Listen, ErrNeedsToken)
+	}
+	listener, err := net.Listen("tcp", address.String())
+	if err != nil {
+		return nil, fmt.Errorf("console.listen: %w", err)
+	}
+	return listener, nil
+}
+
+// Console needs all its fields. The model is for files that people try.
+type Console struct {
+	Config config.Config
+	Model  pipeline.Model
+	Log    *slog.Logger
+}
+
+// Serve serves until ctx ends. It does so while Kafka is away too, and says that on the page.
+func (c Console) Serve(ctx context.Context, listener net.Listener) error {
+	kafka, err := cluster.New(c.Config, c.Log)
+	if err != nil {
+		return err
+	}
+	defer kafka.Close()
+	reader, err := consumer.NewReader(c.Config, c.Log)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	writers, err := catalog.New(c.Config, c.Log)
+	if err != nil {
+		return err
+	}
+	t := &topics{
+		config: c.Config, log: c.Log, cluster: kafka, reader: reader, decoder: &schemas.Decoder{Lookup: writers.Lookup},
+		index: newIndex(mostDocuments, c.Config.Assemble.Quiet), loading: make(chan struct{}, loadsAtOnce),
+	}
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
+	for _, topic := range t.names() {
+		watchers.Go(func() { t.follow(ctx, topic) })
+	}
+	watchers.Go(func() { t.watchLag(ctx) })
+
+	server := &http.Server{Handler: routes(guard{c.Config.Console}, t, newTrials(c)), ReadTimeout: 5 * time.Minute, WriteTimeout: 20 * time.Minute}
+	defer httpserve.Serve(listener, server, time.Second, c.Log)()
+	c.Log.Info("serving the console", "url", "http://"+listener.Addr().String())
+	<-ctx.Done()
+	return nil
+}
+
+func routes(g guard, t *topics, tried *trials) http.Handler {
+	api := http.NewServeMux()
+	api.Handle("GET /api/live", answer(func(r *http.Request) (any, error) { return t.index.live(r.FormValue("q"), time.Now()), nil }))
+	api.Handle("GET /api/document", answer(func(r *http.Request) (any, error) { return t.view(r.Context(), r.FormValue("id"), true) }))
+	api.Handle("GET /api/document.csv", download(func(r *http.Request) (*view, error) { return t.view(r.Context(), r.FormValue("id"), false) }))
+	api.Handle("GET /api/changes", answer(t.changes))
+	api.Handle("POST /api/trials", answer(tried.add))
+	api.Handle("GET /api/trials/{id}/provisions.csv", download(tried.view))
+	api.Handle("GET /api/trials/{id}/pages/{number}", handler(tried.picture))
+
+	mux := http.NewServeMux()
+	mux.Handle("/api/", g.signedIn(api))
+	mux.Handle("POST /api/session", handler(g.signIn))
+	mux.Handle("GET /assets/", http.StripPrefix("/assets/", http.FileServerFS(web.Assets)))
+	mux.Handle("GET /healthz", httpserve.Alive)
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		if w.Header().Set("Content-Type", "text/html; charset=utf-8"); !g.knows(r) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			w.WriteHeader(http.StatusUnauthorized) // the page has no data, and asks for the token
+		}
+		_, _ = w.Write(web.Index)
+	})
+	return g.sameSite(mux)
+}
+
+// refusal is an error with its status. Any other is taken for Kafka's.
+type refusal struct {
+	status int
+	error
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+// handler answers its error as JSON.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := h(w, r); err != nil {
+		status := http.StatusServiceUnavailable
+		if own, ok := errors.AsType[refusal](err); ok {
+			status = own.status
+		}
+		writeJSON(w, status, map[string]string{"error": err.Error()})
+	}
+}
+
+func answer(get func(*http.Request) (any, error)) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		body, err := get(r)
+		if err == nil {
+			writeJSON(w, http.StatusOK, body)
+		}
+		return err
+	}
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client may have gone
+}
