@@ -36,6 +36,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(demoCommand(), runCommand(), assembleCommand(), publishCommand(), withdrawCommand(), statusCommand(),
 		feedCommand(), ingestCommand(), tailCommand(), consoleCommand(),
 		extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(), benchCommand(), redriveCommand(), configCommand(), brokerCommand())
+	addCompletions(root)
 	return root
 }
 
