@@ -33,3 +33,9 @@ cached() {
 sha256() {
 	sha256sum "$@" | cut -d' ' -f1
 }
+
+# licence_files FOLDER [FIND OPTIONS]: the licences and notices under it, in one order on every machine.
+licence_files() {
+	find "$@" -regextype posix-extended -type f -iregex '.*/((un)?licen[cs]e|copying|copyright|notice|patents)[^/]*' \
+		! -name '*.go' ! -name '*.rs' | LC_ALL=C sort
+}
