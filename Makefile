@@ -11,7 +11,7 @@ SEEDS ?= 1
 FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators bench-documents clean
+.PHONY: build native demo stage dist install uninstall check-release test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators bench-documents clean
 
 build: native
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
@@ -24,6 +24,19 @@ native:
 
 demo: build
 	@bin/regstream demo
+
+# PREFIX (by default /usr/local), DESTDIR and GPU reach the script through the environment, where a path needs no quoting.
+stage: native
+	@scripts/release.sh stage '$(VERSION)'
+
+dist install: stage
+	@scripts/release.sh $@ '$(VERSION)'
+
+uninstall:
+	@scripts/release.sh uninstall
+
+check-release: stage
+	@archive=$$(scripts/release.sh dist '$(VERSION)') && scripts/check-release.sh "$$archive" '$(VERSION)'
 
 test: native
 	@scripts/python.sh client >/dev/null
@@ -108,4 +121,4 @@ bench-documents: build
 	go test -run '^$$' -bench TwoThousandPages ./internal/revision
 
 clean:
-	rm -rf bin .build/lib
+	rm -rf bin dist .build/lib .build/stage
