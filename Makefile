@@ -13,8 +13,9 @@ PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/pyt
 
 .PHONY: build native demo stage dist install uninstall check-release test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators bench-documents clean
 
+# build, stage and lint all use -trimpath, so that Go compiles each package once for the three.
 build: native
-	go build -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
+	go build -trimpath -ldflags '-X main.version=$(VERSION)' -o bin/regstream ./cmd/regstream
 	@runtime=$$(scripts/onnxruntime.sh $(if $(filter 1,$(GPU)),gpu,cpu)) && rm -f bin/*.so && cp "$$runtime"/*.so bin/
 
 # After this, plain `go build` and `go test` work too.
@@ -71,8 +72,8 @@ fuzz:
 		echo "== $$name"; go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s $$(dirname $$file) || exit; done
 
 lint: native
-	go vet ./...
-	tools=$$(scripts/linters.sh) && $$tools/golangci-lint run
+	go vet -trimpath ./...
+	tools=$$(scripts/linters.sh) && GOFLAGS="$$(go env GOFLAGS) -trimpath" $$tools/golangci-lint run
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
