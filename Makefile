@@ -46,7 +46,7 @@ test: native
 # The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
 test-kafka: native
 	@scripts/kafka.sh >/dev/null
-	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
+	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|TheManual|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
 		./consumer ./producer ./internal/assemble ./internal/service ./internal/systemtest
 
 test-training: build
@@ -81,14 +81,14 @@ lint: native
 check-deploy:
 	@tools=$$(scripts/linters.sh) && tools=$$tools:$$(scripts/promtool.sh) && PATH=$$tools:$$PATH && set -x && \
 	promtool check config deploy/prometheus/prometheus.yml && promtool test rules deploy/prometheus/alerts_test.yml && \
-	docker-compose --profile gpu config --quiet && kubectl kustomize deploy/kubernetes/gpu >/dev/null
+	docker-compose --profile gpu --profile console config --quiet && kubectl kustomize deploy/kubernetes/gpu >/dev/null
 
 TRAIN = $(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz
 
 # A model that reads every token learns first, and is then taught to skim.
 train:
 	$(TRAIN) --group 1 --overlap 128 --work .build/training/whole --out .build/training/whole/regions $(ARGS)
-	$(TRAIN) --base .build/training/whole/regions --epochs 7 --batch-tokens 1024 --learning-rate 2e-4 \
+	$(TRAIN) --base .build/training/whole/regions --distil --epochs 5 --batch-tokens 1024 --learning-rate 2e-4 \
 		--work .build/training/skim --out models/regions $(ARGS)
 
 TAGGER = $(PYTHON) -m regstream_training.taggers --data $(DATASETS) --work .build/training

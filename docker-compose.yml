@@ -71,6 +71,17 @@ services:
         reservations:
           devices: [{driver: nvidia, count: 1, capabilities: [gpu]}]
 
+  # The container's address is not loopback, so it needs REGSTREAM_CONSOLE_TOKEN.
+  console:
+    <<: *regstream
+    profiles: [console]
+    command: [console, --listen, "0.0.0.0:8470"]
+    ports: ["127.0.0.1:8470:8470"]
+    environment:
+      REGSTREAM_BROKERS: kafka:19092
+      REGSTREAM_REGISTRY_URL: http://registry:8081
+      REGSTREAM_CONSOLE_TOKEN: ${REGSTREAM_CONSOLE_TOKEN:-}
+
   jaeger:
     image: jaegertracing/all-in-one:1.72.0
     ports: ["127.0.0.1:16686:16686", "127.0.0.1:4318:4318"]

@@ -53,6 +53,8 @@ func define(cmd *cobra.Command, action func(context.Context, *invocation) error,
 		switch err = action(cmd.Context(), in); {
 		case errors.As(err, new(misuse)):
 			return err
+		case errors.Is(err, context.Canceled) && slices.Contains(services, cmd.Name()) && !cmd.Flags().Changed("once"):
+			return nil // it was stopped before it had started
 		case errors.Is(err, context.Canceled):
 			err = errors.New("interrupted")
 		case err == nil && in.refused > 0:

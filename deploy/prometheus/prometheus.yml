@@ -6,5 +6,5 @@ rule_files: [alerts.yml]
 
 scrape_configs:
   - job_name: regstream # the alerts select on this name
-    static_configs:
-      - targets: ["regstream:9464"]
+    dns_sd_configs: # whichever of Compose's two services is up
+      - {names: [regstream, regstream-gpu], type: A, port: 9464}

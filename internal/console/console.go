@@ -16,13 +16,10 @@ import (
 	"time"
 
 	"regstream/config"
-	"regstream/consumer"
-	"regstream/internal/catalog"
 	"regstream/internal/cluster"
 	"regstream/internal/console/web"
 	"regstream/internal/httpserve"
 	"regstream/pipeline"
-	"regstream/schemas"
 )
 
 // ErrNeedsToken is Listen's error for an address that others can reach.
@@ -52,30 +49,21 @@ type Console struct {
 
 // Serve serves until ctx ends. It does so while Kafka is away too, and says that on the page.
 func (c Console) Serve(ctx context.Context, listener net.Listener) error {
+	t, err := openTopics(c.Config, c.Log)
+	if err != nil {
+		return err
+	}
 	kafka, err := cluster.New(c.Config, c.Log)
 	if err != nil {
 		return err
 	}
 	defer kafka.Close()
-	reader, err := consumer.NewReader(c.Config, c.Log)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	writers, err := catalog.New(c.Config, c.Log)
-	if err != nil {
-		return err
-	}
-	t := &topics{
-		config: c.Config, log: c.Log, cluster: kafka, reader: reader, decoder: &schemas.Decoder{Lookup: writers.Lookup},
-		index: newIndex(mostDocuments, c.Config.Assemble.Quiet), loading: make(chan struct{}, loadsAtOnce),
-	}
 	var watchers sync.WaitGroup
 	defer watchers.Wait()
 	for _, topic := range t.names() {
 		watchers.Go(func() { t.follow(ctx, topic) })
 	}
-	watchers.Go(func() { t.watchLag(ctx) })
+	watchers.Go(func() { t.watchLag(ctx, kafka) })
 
 	server := &http.Server{Handler: routes(guard{c.Config.Console}, t, newTrials(c)), ReadTimeout: 5 * time.Minute, WriteTimeout: 20 * time.Minute}
 	defer httpserve.Serve(listener, server, time.Second, c.Log)()

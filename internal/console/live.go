@@ -10,6 +10,7 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
+	"regstream/internal/cluster"
 	"regstream/internal/retry"
 )
 
@@ -107,16 +108,16 @@ type groupLag struct {
 }
 
 // watchLag also finds out whether Kafka is there.
-func (t *topics) watchLag(ctx context.Context) {
+func (t *topics) watchLag(ctx context.Context, c *cluster.Cluster) {
 	for ; ctx.Err() == nil; retry.Sleep(ctx, lagEvery) {
-		pages, err := t.lag(ctx, t.config.Group, t.config.Topics.Pages)
+		pages, err := lag(ctx, c, t.config.Group, t.config.Topics.Pages)
 		groups, problem := []groupLag{pages, {}}, ""
 		if err == nil {
-			groups[1], err = t.lag(ctx, t.config.Group+"-assemble", t.config.Topics.PageResults)
+			groups[1], err = lag(ctx, c, t.config.Group+"-assemble", t.config.Topics.PageResults)
 		}
 		if err != nil {
 			groups, problem = nil, clip(fmt.Sprintf("%s: %v", strings.Join(t.config.Brokers, ", "), err))
-			t.cluster.Close() // to try another broker
+			c.Close() // to try another broker
 		}
 		t.index.mutex.Lock()
 		t.index.groups, t.index.problem = groups, problem
@@ -124,11 +125,11 @@ func (t *topics) watchLag(ctx context.Context) {
 	}
 }
 
-func (t *topics) lag(ctx context.Context, group, topic string) (groupLag, error) {
+func lag(ctx context.Context, c *cluster.Cluster, group, topic string) (groupLag, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	total := groupLag{Group: group}
-	count, err := t.cluster.Partitions(ctx, topic)
+	count, err := c.Partitions(ctx, topic)
 	if errors.Is(err, kafka.UnknownTopicOrPartition) {
 		return total, nil
 	} else if err != nil {
@@ -138,7 +139,7 @@ func (t *topics) lag(ctx context.Context, group, topic string) (groupLag, error)
 	for i := range partitions {
 		partitions[i] = i
 	}
-	commits, err := t.cluster.Client.OffsetFetch(ctx, &kafka.OffsetFetchRequest{GroupID: group, Topics: map[string][]int{topic: partitions}})
+	commits, err := c.Client.OffsetFetch(ctx, &kafka.OffsetFetchRequest{GroupID: group, Topics: map[string][]int{topic: partitions}})
 	if err == nil {
 		err = commits.Error
 	}
@@ -151,7 +152,7 @@ func (t *topics) lag(ctx context.Context, group, topic string) (groupLag, error)
 		}
 	}
 	for _, partition := range partitions {
-		bounds, err := t.cluster.Bounds(ctx, topic, partition)
+		bounds, err := c.Bounds(ctx, topic, partition)
 		if err != nil {
 			return total, err
 		}

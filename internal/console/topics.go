@@ -13,6 +13,7 @@ import (
 
 	"regstream/config"
 	"regstream/consumer"
+	"regstream/internal/catalog"
 	"regstream/internal/cluster"
 	"regstream/internal/retry"
 	"regstream/producer"
@@ -30,11 +31,17 @@ const (
 type topics struct {
 	config  config.Config
 	log     *slog.Logger
-	cluster *cluster.Cluster
-	reader  *consumer.Reader
 	decoder *schemas.Decoder
 	index   *index
 	loading chan struct{}
+}
+
+func openTopics(cfg config.Config, log *slog.Logger) (*topics, error) {
+	writers, err := catalog.New(cfg, log)
+	if err != nil {
+		return nil, err
+	}
+	return &topics{cfg, log, &schemas.Decoder{Lookup: writers.Lookup}, newIndex(mostDocuments, cfg.Assemble.Quiet), make(chan struct{}, loadsAtOnce)}, nil
 }
 
 func (t *topics) names() []string {
@@ -68,9 +75,11 @@ func (t *topics) decode(ctx context.Context, r consumer.Record) (event schemas.E
 	return event, err
 }
 
-// load is the reading of one document.
+// load is the reading of one document. Its connections are its own, since older ones may not know of a new topic.
 type load struct {
 	*topics
+	cluster    *cluster.Cluster
+	reader     *consumer.Reader
 	id         string
 	everywhere bool // the index is not to be trusted
 	unsure     bool // it may not have been
@@ -87,10 +96,21 @@ func (t *topics) load(ctx context.Context, id string, read func(context.Context,
 	case <-ctx.Done():
 		return refuse(http.StatusTooManyRequests, "the console is busy with other documents")
 	}
-	l := &load{topics: t, id: id}
+	c, err := cluster.New(t.config, t.log)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	reader, err := consumer.NewReader(t.config, t.log)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	l := &load{topics: t, cluster: c, reader: reader, id: id}
 	whole, err := read(ctx, l)
 	if err == nil && !whole && l.unsure {
-		_, err = read(ctx, &load{topics: t, id: id, everywhere: true})
+		l.everywhere, l.bytes = true, 0
+		_, err = read(ctx, l)
 	}
 	return err
 }

@@ -105,7 +105,7 @@ func (sh shell) start(args ...string) *process {
 	}()
 	sh.t.Cleanup(func() {
 		p.signal(syscall.SIGKILL)
-		if <-p.exited; sh.t.Failed() {
+		if <-p.exited; sh.t.Failed() && !p.ProcessState.Success() {
 			log := p.stderr.String()
 			sh.t.Logf("%s, process %d, %s:\n%s", args, p.Process.Pid, p.ProcessState, log[max(0, len(log)-3000):])
 		}

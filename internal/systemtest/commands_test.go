@@ -46,6 +46,8 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 		{"publish --published-at 1/2/2026 -", 2, "is not a date"},
 		{"feed missing.yaml", 2, "missing.yaml: no such file"},
 		{"ingest --listen :0", 2, "needs a token"},
+		{"console --listen :0", 2, "needs a token"},
+		{"demo --serve --listen :0", 2, "needs a token"},
 		{"extract missing.txt", 1, "missing.txt: no such file"},
 		{"extract --model missing -", 1, "model missing: no such folder"},
 		{"extract --onnxruntime /missing.so -", 1, "load ONNX Runtime"},
@@ -60,7 +62,7 @@ func TestUsageErrorsExitWithTwoAndFailuresWithOne(t *testing.T) {
 
 func TestEveryCommandHasExamples(t *testing.T) {
 	sh := newShell(t, nil)
-	for _, command := range strings.Fields("demo run assemble publish withdraw status feed ingest tail extract diff annotate eval align bench redrive config broker") {
+	for _, command := range strings.Fields("demo run assemble publish withdraw status feed ingest tail console extract diff annotate eval align bench redrive config broker") {
 		out, _ := sh.run(0, command, "--help")
 		wantText(t, out, "Examples:\n  regstream "+command)
 	}

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from .pages import Page, Region
 
+COLLAGE = "collage"  # Their document id.
 COLLAGE_CHARACTERS = 1800
 LONGEST_REGION = 900
 
@@ -37,4 +38,4 @@ def _collage(pool: list[tuple[str, Region]], rng: random.Random) -> Page:
         piece, region = rng.choice(pool)
         regions.append(replace(region, start=len(text), end=len(text) + len(piece)))
         text += piece + gap
-    return Page("collage", 1, text, regions, [])
+    return Page(COLLAGE, 1, text, regions, [])

@@ -26,7 +26,7 @@ class Snippet(NamedTuple):
     label_scores: Floats  # For each of the spec's labels.
 
 
-def probabilities(tokens: Tokens, spec: Spec, network: Network) -> dict[str, Floats]:
+def token_logits(tokens: Tokens, spec: Spec, network: Network) -> Floats:
     """Run the windows. Each token gets its group's prediction, from the window in which that has most context."""
     edges = spec.grouping.edges(tokens)
     inputs = spec.grouping.inputs(tokens, edges, spec.pad_id)
@@ -34,7 +34,12 @@ def probabilities(tokens: Tokens, spec: Spec, network: Network) -> dict[str, Flo
     for start, end, keep_start, keep_end in plan(len(inputs), spec.window - 2, spec.overlap):
         output = network(spec.window_of(inputs[start:end]))
         logits[keep_start:keep_end] = output[1 + keep_start - start : 1 + keep_end - start]
-    return {name: softmax(logits[:, columns]).repeat(np.diff(edges), 0) for name, columns in spec.columns().items()}
+    return logits.repeat(np.diff(edges), 0)
+
+
+def probabilities(tokens: Tokens, spec: Spec, network: Network) -> dict[str, Floats]:
+    logits = token_logits(tokens, spec, network)
+    return {name: softmax(logits[:, columns]) for name, columns in spec.columns().items()}
 
 
 def softmax(logits: Floats) -> Floats:

@@ -20,7 +20,9 @@ LOSS_WEIGHTS = {
     "continued": 0.1,
     "continues": 0.1,
 }
-WORD_DROPOUT = 0.1  # Of the words that share a group.
+COPYING = 0.5  # The share of the loss that goes to a teacher, if there is one.
+LOGIT_WEIGHT = 0.3
+WORD_DROPOUT = 0.05  # Of the words that share a group.
 LEAST_SHARE = 1e-6  # Keeps a group of nothing but padding finite.
 
 
@@ -77,7 +79,11 @@ class TokenModel(nn.Module):
         logits = self(batch.inputs, batch.mask).float()
         total = torch.zeros((), device=logits.device)
         for name, columns in self.spec.columns().items():
-            surprise = -logits[..., columns].log_softmax(-1) * batch.targets[..., columns]
-            total = total + LOSS_WEIGHTS[name] * surprise.sum()
+            own, targets = logits[..., columns], batch.targets[..., columns]
+            losses = -(own.log_softmax(-1) * targets).sum(-1)
+            if batch.guide.numel():  # A softmax ignores what all logits share, so only the variance counts.
+                distance = (own - batch.guide[..., columns]).var(-1, correction=0)
+                losses = (1 - COPYING) * losses + COPYING * LOGIT_WEIGHT * distance * targets.sum(-1)
+            total = total + LOSS_WEIGHTS[name] * losses.sum()
         loss: torch.Tensor = total / batch.mask.sum()
         return loss

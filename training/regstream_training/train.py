@@ -64,6 +64,7 @@ class Trainer:
         ]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=0, betas=(0.9, 0.98), fused=True)
         self.progress = Progress()
+        self.teacher: batches.Guide | None = None
 
     def fit(self, train: list[Page], dev: list[Page]) -> Progress:
         """Train, and leave the model with the weights of its best epoch."""
@@ -90,7 +91,7 @@ class Trainer:
         rng = random.Random(f"{recipe.seed} {progress.epoch}")
         if 3 * (progress.epoch + 1) > 2 * recipe.epochs:  # The last third, by when the boundaries are mostly learned.
             pages = pages + collages(pages, round(self.collage_share * len(pages)), rng)
-        todo = batches.epoch(pages, self.finder.tokenizer, spec, recipe.batch_tokens, rng)
+        todo = batches.epoch(pages, self.finder.tokenizer, spec, recipe.batch_tokens, rng, self.teacher)
         self.model.train()
         title = f"epoch {progress.epoch + 1}/{recipe.epochs}"
         interval = 0.5 if sys.stderr.isatty() else 30

@@ -62,5 +62,6 @@ function useTheme(chosen) {
 
 document.getElementById("skip").onclick = () => main.focus();
 addEventListener("hashchange", route);
+matchMedia("(prefers-color-scheme: dark)").onchange = () => useTheme(localStorage.theme);
 useTheme(localStorage.theme);
 route();

@@ -6,7 +6,7 @@ function redline(change) {
   const tags = { insert: "ins", delete: "del", added: "ins", removed: "del" };
   const edits = change.type === "amended" ? change.diff : [{ op: change.type, text: p.text }];
   return el("section.sheet.change", { "data-stop": true, tabindex: -1 },
-    el("header", el("h2", badge(change.type), change.after && was && was !== p.citation && `${was} → `, p.citation || p.term || "Unnumbered"),
+    el("header", el("h2", badge(change.type), change.after && was && was !== p.citation && `${was} → `, dotted(p.citation, p.term) || "Unnumbered"),
       el("span", dotted(change.reason === "withdrawn" && "Withdrawn", p.section_path.at(-1), p.kind, p.label))),
     el("div.text", { dir: "auto" }, edits.map(({ op, text }) => (tags[op] ? el(tags[op], text) : text))));
 }

@@ -34,7 +34,7 @@ function note(item) {
     el("p", el("b.kind", item.kind || "snippet"), item.citation && el("span.citation", item.citation), item.mistake && badge(item.mistake)),
     item.label && el("p.label", { title: item.label_confidence ? `The label's confidence is ${Math.round(100 * item.label_confidence)}%` : null }, item.label),
     share != null && el("p.confidence", el("span.meter", el("span", { style: { width: `${share}%` } })), `${share}% confident`),
-    item.actor && el("p", "Binds ", item.actor.text),
+    item.actor && el("p", "Who: ", item.actor.text),
     (item.continued || item.continues) && el("p", dotted(item.continued && "Began earlier", item.continues && "Runs on")));
 }
 

@@ -1,0 +1,28 @@
+"""A bundle whose logits a cheaper model learns to copy. They say more than a label does."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .bundle import onnx_network
+from .decode import token_logits
+from .restore import Stored
+from .text import Tokens
+
+
+class Teacher:
+    """It must have the student's heads and tokenizer."""
+
+    def __init__(self, stored: Stored) -> None:
+        self.spec, self.network = stored.spec, onnx_network(stored.graph)
+        self.known: dict[int, NDArray[np.float16]] = {}
+
+    def __call__(self, tokens: Tokens, edges: list[int], keep: bool) -> NDArray[np.float16]:
+        """The mean of its logits over each of the student's groups. keep is for a page that will come again."""
+        key = hash((*tokens.ids, *tokens.layout))
+        if key in self.known:
+            return self.known[key]
+        sums = np.add.reduceat(token_logits(tokens, self.spec, self.network), edges[:-1])
+        means: NDArray[np.float16] = (sums / np.diff(edges)[:, None]).astype(np.float16)
+        if keep:
+            self.known[key] = means
+        return means
