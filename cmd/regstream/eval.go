@@ -60,7 +60,8 @@ time_limits, and FOUND then what annotate printed. docs/evaluation.md defines ea
 		asJSON = asJSON || format.value == "json"
 		if err == nil && gold.Texts != nil && html != "" {
 			return misuse{errors.New("--html is for pages, and GOLD has texts")}
-		} else if err == nil && gold.Texts != nil {
+		}
+		if err == nil && gold.Texts != nil {
 			return in.evalTexts(ctx, gold.Texts, labels, worst > 0, asJSON)
 		} else if err == nil && labels != "" {
 			return misuse{errors.New("--labels is for texts, and GOLD has pages")}

@@ -45,8 +45,8 @@ func serve(t *testing.T, change ...func(*config.Config)) *site {
 	return s
 }
 
-func (s *site) runService() (stop func()) {
-	return kafkatest.Background(s.t, service.Service{Config: s.Config, Model: s.model, Log: s.Log}.Run)
+func (s *site) runService() {
+	kafkatest.Background(s.t, service.Service{Config: s.Config, Model: s.model, Log: s.Log}.Run)
 }
 
 func (s *site) publish(id, text string, metadata schemas.Metadata) {

@@ -125,7 +125,7 @@ func TestAReaderSignsInAndTriesAPDFWithNothingPublished(t *testing.T) {
 
 func TestEvalsReportShowsLabelsBesidePredictionsInOneFile(t *testing.T) {
 	s := serve(t)
-	heading := len([]rune(rules[:strings.Index(rules, "\n")]))
+	heading := len([]rune("𝟙 Notice on Records " + hostile))
 	gold, err := evaluate.Load("-", strings.NewReader(`{"document_id": `+quoted(hostile)+`, "page_number": 1, "text": `+quoted(rules)+
 		`, "regions": [{"start": 0, "end": `+strconv.Itoa(heading)+`, "kind": `+quoted(hostile)+`}]}`), "", "")
 	fixture.Must(t, err)
