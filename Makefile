@@ -11,7 +11,7 @@ SEEDS ?= 1
 FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo stage dist install uninstall check-release test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings fine-tune bench bench-annotators bench-documents clean
+.PHONY: build native demo stage dist install uninstall check-release test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings train-risks fine-tune bench bench-risks bench-annotators bench-documents clean
 
 # build, stage and lint all use -trimpath, so that Go compiles each package once for the three.
 build: native
@@ -88,13 +88,18 @@ TRAIN = $(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(D
 # A model that reads every token learns first, and is then taught to skim.
 train:
 	$(TRAIN) --group 1 --overlap 128 --work .build/training/whole --out .build/training/whole/regions $(ARGS)
-	$(TRAIN) --base .build/training/whole/regions --distil --epochs 5 --batch-tokens 1024 --learning-rate 2e-4 \
+	$(TRAIN) --base .build/training/whole/regions --distil --epochs 3 --batch-tokens 1024 --learning-rate 6e-5 \
 		--work .build/training/skim --out models/regions $(ARGS)
 
 TAGGER = $(PYTHON) -m regstream_training.taggers --data $(DATASETS) --work .build/training
 
+# The embedded bundles borrow the region model's tokenizer, and this one its words too.
+train-risks: build
+	$(PYTHON) -m regstream_training.risks --register $(DATASETS)/provisions/register.csv --train $(DATASETS)/provisions/train.jsonl.gz \
+		--dev $(DATASETS)/provisions/dev.jsonl.gz --regstream bin/regstream --work .build/training/risks $(if $(OUT),--out "$(OUT)",--borrow --out models/risks) $(ARGS)
+
 train-spans:
-	$(TAGGER) spans --out models/spans $(ARGS)
+	$(TAGGER) spans --out models/spans $(ARGS) && rm models/spans/tokenizer.json
 
 # It also learns from the labelled pages as our own reader gives them, with their fonts. Both commands exit with 1 for
 # what they have to leave out: pages whose PDF is not there, and regions that can't be placed.
@@ -102,7 +107,7 @@ train-headings: build
 	mkdir -p .build/training && cd $(DATASETS)/documents && $(CURDIR)/bin/regstream extract --files-tesseract off --emit pages *.pdf \
 		>$(CURDIR)/.build/training/read.jsonl || true
 	bin/regstream align --pages .build/training/read.jsonl $(DATA)/train.jsonl.gz >.build/training/own.jsonl 2>.build/training/align.log || true
-	$(TAGGER) headings --out models/headings --pages .build/training/own.jsonl $(ARGS)
+	$(TAGGER) headings --out models/headings --pages .build/training/own.jsonl $(ARGS) && rm models/headings/tokenizer.json
 
 # One command from corrected labels to a bundle. LABELS is Label Studio's export, or JSON Lines.
 fine-tune: build
@@ -116,6 +121,10 @@ bench: build
 
 bench-annotators: build
 	env=$$(scripts/python.sh splitters) && $$env/bin/python bench/annotators.py $(DATASETS)
+
+bench-risks: build
+	$(PYTHON) bench/risks.py $(DATASETS) --unseen .build/training/risks/unseen $(ARGS)
+	go test -run '^$$' -bench Search ./internal/risk
 
 bench-documents: build
 	python3 bench/documents.py $(DATASETS)

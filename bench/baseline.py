@@ -21,10 +21,11 @@ from tokenizers import Tokenizer
 
 from regstream_training.boundaries import Floats
 from regstream_training.decode import probabilities, snippets
-from regstream_training.groups import Grouping, Inputs
+from regstream_training.groups import Grouping
 from regstream_training.pages import Label, Page
 from regstream_training.spec import LABEL_HEADS, Spec
 from regstream_training.text import for_pages, tokenize
+from regstream_training.windows import Inputs
 from regstream_training.words import Words, page_features, span_features
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -47,8 +48,8 @@ class Model:
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", options)
 
     def network(self, window: Inputs) -> Floats:
-        inputs = {"input_ids": window[:, 1:], "layout_ids": window[:, 0], "attention_mask": np.ones_like(window[:, 0])}
-        feed = {name: values.reshape(1, -1) for name, values in inputs.items()}
+        names, inputs = ("input_ids", "layout_ids", "group_sizes", "attention_mask"), [*window, [1] * len(window.sizes)]
+        feed = {name: np.array([row], np.int64) for name, row in zip(names, inputs, strict=True)}
         logits: Floats = self.session.run(None, feed)[0][0]
         return logits
 

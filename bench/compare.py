@@ -19,7 +19,7 @@ from baseline import Model
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from regstream_training.text import tokenize
-from regstream_training.windows import plan
+from regstream_training.windows import cut
 
 BINARY = Path(__file__).resolve().parents[1] / "bin/regstream"
 CORES = len(os.sched_getaffinity(0))
@@ -51,11 +51,9 @@ def friday(texts: list[str], every: int) -> tuple[float, float]:
 
 def runtime_alone(texts: list[str]) -> tuple[float, float]:
     """The same for our bundle in ONNX Runtime, a window to a core, with the windows made beforehand."""
-    model, windows = Model(), []
-    spec = model.spec
-    for tokens in (tokenize(model.tokenizer, text) for text in texts):
-        inputs = spec.grouping.inputs(tokens, spec.grouping.edges(tokens), spec.pad_id)
-        windows += [spec.window_of(inputs[w.start : w.end]) for w in plan(len(inputs), spec.window - 2, spec.overlap)]
+    model = Model()
+    pages = (cut(tokenize(model.tokenizer, text), model.spec, model.spec.overlap)[1] for text in texts)
+    windows = [inputs for page in pages for _, inputs in page]
     with ThreadPoolExecutor(CORES) as pool:
         began, cpu = time.perf_counter(), time.process_time()
         for _ in pool.map(lambda window: model.network(window).shape, windows):
@@ -105,6 +103,8 @@ def main() -> None:
         if row.get("stage_ms"):
             print(f"\n{name}: a lone page takes {row['trickle']['mean_ms']:.1f} on average,", end=" ")
             print(f"and {row['trickle_cpu_ms_per_page']:.1f} of CPU")
+            beside = row["beside_a_long_document"]
+            print(f"  beside {beside['pages']} pages, which take {beside['document_ms']:.0f}: {beside['page_ms']:.0f}")
             print("  " + ", ".join(f"{stage} {ms:.2f}" for stage, ms in row["stage_ms"].items()))
 
 

@@ -29,8 +29,8 @@ type Config struct {
 	GPU              int     `key:"gpu" help:"which of the visible GPUs to use, from 0; run a process for each"`
 	Workers          int     `key:"workers" help:"pages worked on at once in each stage (0: one per core)"`
 	Batch            Batch   `key:"batch"`
-	Window           int     `key:"window" help:"groups of tokens in a window, with the special tokens (0: the model's own)"`
-	Overlap          int     `key:"overlap" help:"groups that neighbouring windows share (-1: the model's own)"`
+	Window           int     `key:"window" help:"tokens in a window, special ones included (0: the model's own)"`
+	Overlap          int     `key:"overlap" help:"tokens that neighbouring windows share (-1: the model's own)"`
 	IgnoreOThreshold int     `key:"ignore_o_threshold" help:"the longest run of outside tokens that a snippet bridges (-1: the model's own)"`
 	MinSnippetLength int     `key:"min_snippet_length" help:"the fewest tokens in a snippet (-1: the model's own)"`
 	MinConfidence    float64 `key:"min_confidence" help:"leave out snippets whose confidence is below this"`
@@ -38,6 +38,7 @@ type Config struct {
 
 	Annotate []string `key:"annotate" help:"the annotators to run: all, none, or some of sentences, references, headings, actor, time_limits"`
 	Taggers  Taggers  `key:"taggers"`
+	Risk     Risk     `key:"risk"`
 
 	Assemble Assemble `key:"assemble"`
 
@@ -96,7 +97,7 @@ type Registry struct {
 
 // Batch says when windows go to the model.
 type Batch struct {
-	Tokens int           `key:"tokens" help:"the groups of tokens in a full batch, padding included (0: 512 on a CPU, 16384 on a GPU)"`
+	Tokens int           `key:"tokens" help:"the tokens in a full batch, padding included, where a group of them counts as one (0: 512 on a CPU, 16384 on a GPU)"`
 	Wait   time.Duration `key:"wait" help:"how long a window waits for its batch to fill (0: no wait on a CPU, 5ms on a GPU)"`
 }
 
@@ -104,6 +105,15 @@ type Batch struct {
 type Taggers struct {
 	Spans    string `key:"spans" help:"the bundle for sentences and references (default: the embedded one)"`
 	Headings string `key:"headings" help:"the bundle for headings (default: the embedded one)"`
+}
+
+// Risk maps provisions to the risks in a register.
+type Risk struct {
+	Register string  `key:"register" help:"a CSV of your risks, or sample; each snippet and provision then gets its top risks"`
+	Examples string  `key:"examples" help:"statements that are already mapped to those risks, as CSV or JSON Lines"`
+	Top      int     `key:"top" help:"the most risks that one gets"`
+	MinScore float64 `key:"min_score" help:"leave out risks whose score is below this"`
+	Encoder  string  `key:"encoder" help:"a bundle, a Hugging Face ONNX export, or OWNER/NAME@COMMIT on the hub (default: the embedded bundle)"`
 }
 
 // Assemble is the document tier.
@@ -189,6 +199,7 @@ func Default() Config {
 		IgnoreOThreshold: -1,
 		MinSnippetLength: -1,
 		Annotate:         []string{"all"},
+		Risk:             Risk{Top: 3, MinScore: 0.15},
 		Assemble:         Assemble{Enabled: true, Quiet: time.Minute},
 		Files:            Files{MaxBytes: 200 * MiB, MaxPages: 10000, PageTimeout: time.Minute, Tesseract: "tesseract"},
 		Fetch:            Fetch{UserAgent: "regstream", Interval: time.Second, Timeout: 5 * time.Minute},

@@ -77,6 +77,9 @@ func (c *Config) Validate() error {
 	}
 	require(isAddress(c.Ingest.Listen), "ingest.listen: %q is not host:port", c.Ingest.Listen)
 	require(isAddress(c.Console.Listen), "console.listen: %q is not host:port", c.Console.Listen)
+	require(c.Risk.Top >= 1, "risk.top must be at least 1")
+	require(c.Risk.MinScore >= 0 && c.Risk.MinScore <= 1, "risk.min_score must be from 0 to 1")
+	require(c.Risk.Register != "" || c.Risk.Examples+c.Risk.Encoder == "", "risk.examples and risk.encoder need risk.register")
 	require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
 
 	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")

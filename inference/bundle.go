@@ -46,6 +46,13 @@ type manifest struct {
 		Scheme string `json:"scheme"`
 		Slots  int    `json:"slots"`
 	} `json:"rows"`
+	Dimensions int    `json:"dimensions"` // of an encoder's states, which it has in place of heads
+	Borrows    string `json:"borrows"`    // the checksum of a table of words that its graph lacks
+	Ranker     struct {
+		File        string     `json:"file"`
+		Features    string     `json:"features"`
+		Calibration [3]float64 `json:"calibration"`
+	} `json:"ranker"`
 	Calibration Calibration       `json:"calibration"`
 	SHA256      map[string]string `json:"sha256"`
 }
@@ -57,6 +64,7 @@ type inputNames struct {
 	Layout string `json:"layout"`
 	Types  string `json:"types"`
 	Cues   string `json:"cues"`
+	Sizes  string `json:"sizes"`
 }
 
 type headSpec struct {
@@ -86,8 +94,9 @@ type bundle struct {
 	digest [sha256.Size]byte
 }
 
-// openBundle reads the model in dir, or the embedded one if dir is "". ONNX Runtime must be loaded.
-func openBundle(dir string, embedded fs.FS) (*bundle, error) {
+// openBundle reads the model in dir, or the embedded one if dir is "". readExport reads a folder with no manifest.
+// ONNX Runtime must be loaded.
+func openBundle(dir string, embedded fs.FS, readExport func(*bundle) error) (*bundle, error) {
 	b := &bundle{files: embedded, dir: dir}
 	if dir != "" {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
@@ -97,11 +106,11 @@ func openBundle(dir string, embedded fs.FS) (*bundle, error) {
 	}
 	data, err := fs.ReadFile(b.files, manifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return b, b.readHuggingFace()
+		return b, readExport(b)
 	} else if err != nil {
 		return nil, err
 	}
-	b.digest = sha256.Sum256(data) // the manifest holds the other files' checksums
+	b.files, b.digest = borrowing{b.files}, sha256.Sum256(data) // the manifest holds the other files' checksums
 	if err := json.Unmarshal(data, &b.manifest); err != nil {
 		return nil, fmt.Errorf("%s: %w", manifestFile, err)
 	}
@@ -124,6 +133,10 @@ func (m *manifest) validate() error {
 		return fmt.Errorf("layout is %q, and this release computes %q", m.Layout, layoutScheme)
 	case m.Groups.Size > 1 && m.Groups.Scheme != groupsScheme:
 		return fmt.Errorf("groups.scheme is %q, and this release computes %q", m.Groups.Scheme, groupsScheme)
+	case m.Groups.Size > 1 && m.Inputs.Sizes == "":
+		return errors.New("groups needs inputs.sizes")
+	case m.Dimensions < 0 || m.Dimensions > 1<<16:
+		return fmt.Errorf("dimensions is %d", m.Dimensions)
 	case m.Groups.Size < 0 || m.Groups.Size > largestGroup:
 		return fmt.Errorf("groups.size is %d, not from 1 to %d", m.Groups.Size, largestGroup)
 	case m.Words.File != "" && m.Words.Features != wordsScheme:
@@ -179,7 +192,7 @@ func (m *manifest) width() int {
 
 // names lists the files that the model is made of.
 func (b *bundle) names() []string {
-	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA, b.Words.File}, func(name string) bool { return name == "" })
+	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA, b.Words.File, b.Ranker.File}, func(name string) bool { return name == "" })
 }
 
 func (b *bundle) verify() error {

@@ -58,7 +58,10 @@ func (m *Model) startBatched(b *bundle, cfg config.Config, gpu int) error {
 	if b.Inputs.Mask != "" {
 		m.info.longest = m.window + m.tokenizer.specials()
 		m.device = func(ctx context.Context, batch []*Window, rows, length int) error {
-			return m.session.run(ctx, batch, rows, length)
+			if b.Inputs.Sizes != "" { // the tokens are only embedded, so they can take one length
+				return m.session.run(ctx, batch, rows, length, m.info.longest)
+			}
+			return m.session.run(ctx, batch, rows, length, length)
 		}
 	}
 	return m.start(b, b.Graphs.CUDA, gpu)

@@ -16,8 +16,6 @@ type grouping struct {
 	Cues   []int64 `json:"cues"`  // tokens that stand alone
 }
 
-func (g grouping) slots() int { return max(g.Size, 1) }
-
 // edges gives the first token of each group, and then the number of tokens.
 func (g grouping) edges(ids, layout []int64) []int {
 	opensPiece := func(i int) bool {
@@ -44,7 +42,7 @@ func (g grouping) edges(ids, layout []int64) []int {
 			words++
 		}
 		atEdge := i <= start+1 || (words <= 3 && opensWord) || opensPiece(i+1)
-		if atEdge || i-edges[len(edges)-1] == g.slots() || slices.Contains(g.Cues, id) || slices.Contains(g.Cues, ids[i-1]) {
+		if atEdge || i-edges[len(edges)-1] >= g.Size || slices.Contains(g.Cues, id) || slices.Contains(g.Cues, ids[i-1]) {
 			edges = append(edges, i)
 		}
 	}

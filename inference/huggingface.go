@@ -24,26 +24,18 @@ var shiftedPositions = []string{"roberta", "xlm-roberta", "camembert", "mpnet", 
 
 // readHuggingFace makes a manifest for a plain token-classification export, with FRIDAY's own settings.
 func (b *bundle) readHuggingFace() error {
-	data, err := fs.ReadFile(b.files, "config.json")
-	if err != nil {
-		return fmt.Errorf("has neither a bundle's %s nor a Hugging Face export's config.json", manifestFile)
-	}
 	hf := struct {
 		ModelType string            `json:"model_type"`
 		Positions int               `json:"max_position_embeddings"`
 		PadID     int64             `json:"pad_token_id"`
 		Labels    map[string]string `json:"id2label"`
 	}{Positions: 512}
-	if err := json.Unmarshal(data, &hf); err != nil {
-		return fmt.Errorf("config.json: %w", err)
+	if err := b.readConfig(&hf); err != nil {
+		return err
 	}
 	tags, err := orderTags(hf.Labels)
 	if err != nil {
 		return fmt.Errorf("config.json: %w", err)
-	}
-	found := slices.IndexFunc(exportGraphs, func(name string) bool { _, err := fs.Stat(b.files, name); return err == nil })
-	if found < 0 {
-		return errors.New("has no model.onnx: make one with `optimum-cli export onnx --task token-classification`")
 	}
 	if slices.Contains(shiftedPositions, hf.ModelType) {
 		hf.Positions -= int(hf.PadID) + 1
@@ -53,6 +45,25 @@ func (b *bundle) readHuggingFace() error {
 	b.manifest = manifest{
 		Name: "huggingface", Output: "logits", Window: window, Overlap: window / 2, PadID: hf.PadID,
 		CutAt: "words", IgnoreOThreshold: 4, MinSnippetLength: 10, Heads: []headSpec{{tagsHead, tags}},
+	}
+	return b.findGraph("token-classification")
+}
+
+func (b *bundle) readConfig(into any) error {
+	data, err := fs.ReadFile(b.files, "config.json")
+	if err != nil {
+		return fmt.Errorf("has neither a bundle's %s nor a Hugging Face export's config.json", manifestFile)
+	} else if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("config.json: %w", err)
+	}
+	return nil
+}
+
+// findGraph completes the manifest of an export for one of optimum's tasks.
+func (b *bundle) findGraph(task string) (err error) {
+	found := slices.IndexFunc(exportGraphs, func(name string) bool { _, err := fs.Stat(b.files, name); return err == nil })
+	if found < 0 {
+		return fmt.Errorf("has no model.onnx: make one with `optimum-cli export onnx --task %s`", task)
 	}
 	graph := exportGraphs[found]
 	b.Graphs.CPU, b.Graphs.CUDA = graph, graph

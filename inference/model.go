@@ -44,7 +44,7 @@ type Model struct {
 	info            Info
 	heads           []headSpec
 	groups          grouping
-	window, overlap int // in groups, without the special tokens
+	window, overlap int // in page tokens, without the special ones
 	tokenizer       *tokenizer
 	session         *session
 	log             *slog.Logger
@@ -61,6 +61,11 @@ var errClosed = errors.New("the model is closed")
 
 // Open loads the model that cfg names, on the device that it asks for.
 func Open(cfg config.Config, log *slog.Logger) (*Model, error) {
+	return OpenContext(context.Background(), cfg, log)
+}
+
+// OpenContext is [Open], and gives up when ctx ends. A risk register can take a while: a download, and its examples.
+func OpenContext(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
 	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
 		return nil, err
 	}
@@ -68,7 +73,7 @@ func Open(cfg config.Config, log *slog.Logger) (*Model, error) {
 	var taggers Taggers
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
-		taggers, err = OpenTaggers(cfg)
+		taggers, err = OpenTaggers(ctx, cfg)
 		return err
 	})
 	err := m.open(cfg)
@@ -103,7 +108,7 @@ func (m *Model) prepare(b *bundle, window, overlap int) error {
 }
 
 func (m *Model) open(cfg config.Config) error {
-	b, err := openBundle(cfg.Model, models.Regions())
+	b, err := openBundle(cfg.Model, models.Regions(), (*bundle).readHuggingFace)
 	if err != nil {
 		return err
 	} else if err := b.findsRegions(); err != nil {
@@ -148,14 +153,10 @@ func (m *Model) Tokenize(text string) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page.edges = m.groups.edges(page.ids, page.layout)
-	groups := len(page.edges) - 1
-	page.Windows, page.specs = planWindows(groups, m.window, m.overlap), m.heads
-	for _, window := range page.Windows {
-		window.page = page
-	}
+	page.cut(m.window, m.overlap, m.groups)
+	page.specs = m.heads
 	for _, head := range m.heads {
-		page.logits = append(page.logits, make([]float32, groups*len(head.Classes)))
+		page.logits = append(page.logits, make([]float32, (len(page.edges)-1)*len(head.Classes)))
 	}
 	return page, nil
 }
@@ -172,7 +173,7 @@ func (m *Model) Run(ctx context.Context, batch []*Window) error {
 	}
 	// An int8 graph scales its activations by their range, so neighbours and padding would change a window's result.
 	for i := range batch {
-		if err := m.session.run(ctx, batch[i:i+1], 1, batch[i].Len()); err != nil {
+		if err := m.session.run(ctx, batch[i:i+1], 1, batch[i].Len(), batch[i].tokens()); err != nil {
 			return err
 		}
 	}

@@ -73,7 +73,7 @@ func TestOnACPUTheBatchChangesNoBit(t *testing.T) {
 func batched(t *testing.T) *Model {
 	t.Helper()
 	m := open(t, config.Default())
-	b, err := openBundle("", models.Regions())
+	b, err := openBundle("", models.Regions(), nil)
 	fixture.Must(t, err)
 	fixture.Must(t, m.session.graph.Destroy())
 	fixture.Must(t, m.startBatched(b, config.Config{Batch: config.Batch{Tokens: 64}}, onCPU))
@@ -161,8 +161,8 @@ func TestTheScriptFetchesTheRuntimeThatWeLookFor(t *testing.T) {
 }
 
 func TestTheEmbeddedBundlesHaveTheirChecksums(t *testing.T) {
-	for _, files := range []fs.FS{models.Regions(), models.Spans(), models.Headings()} {
-		b, err := openBundle("", files)
+	for _, files := range []fs.FS{models.Regions(), models.Spans(), models.Headings(), models.Risks()} {
+		b, err := openBundle("", files, nil)
 		fixture.Must(t, err)
 		fixture.Must(t, b.verify())
 	}

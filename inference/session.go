@@ -19,7 +19,6 @@ import (
 type session struct {
 	graph   *ort.DynamicAdvancedSession
 	inputs  inputNames
-	slots   int // the ids in a group
 	width   int
 	padID   int64
 	proven  atomic.Bool
@@ -52,7 +51,7 @@ func newSession(b *bundle, graph string, gpu int) (_ *session, err error) {
 			return nil, err
 		}
 	}
-	s := &session{inputs: b.Inputs, slots: b.Groups.slots(), width: b.width(), padID: b.PadID}
+	s := &session{inputs: b.Inputs, width: b.width(), padID: b.PadID}
 	s.buffers.New = func() any { return new(buffers) }
 	names := slices.DeleteFunc(b.Inputs.list(), func(name string) bool { return name == "" })
 	if s.graph, err = loadGraph(b, graph, names, options); err != nil {
@@ -61,7 +60,9 @@ func newSession(b *bundle, graph string, gpu int) (_ *session, err error) {
 	return s, nil
 }
 
-func (n inputNames) list() []string { return []string{n.IDs, n.Mask, n.Layout, n.Types, n.Cues} }
+func (n inputNames) list() []string {
+	return []string{n.IDs, n.Mask, n.Layout, n.Types, n.Cues, n.Sizes}
+}
 
 func useCUDA(options *ort.SessionOptions, gpu int) error {
 	cuda, err := ort.NewCUDAProviderOptions()
@@ -77,8 +78,11 @@ func useCUDA(options *ort.SessionOptions, gpu int) error {
 
 func loadGraph(b *bundle, graph string, inputs []string, options *ort.SessionOptions) (_ *ort.DynamicAdvancedSession, err error) {
 	dir, outputs := b.dir, []string{b.Output}
-	if dir == "" && graph == b.Graphs.CPU {
+	if (dir == "" && graph == b.Graphs.CPU) || b.Borrows != "" {
 		data, err := fs.ReadFile(b.files, graph)
+		if err == nil && b.Borrows != "" {
+			data, err = withWords(data, b.Borrows)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -97,21 +101,22 @@ func loadGraph(b *bundle, graph string, inputs []string, options *ort.SessionOpt
 	return ort.NewDynamicAdvancedSession(filepath.Join(dir, graph), inputs, outputs, options)
 }
 
-// run computes windows as one batch, padded to a shape, and stores their logits in their pages.
-func (s *session) run(ctx context.Context, windows []*Window, rows, length int) error {
-	own, size := s.buffers.Get().(*buffers), rows*length
+// run computes windows as one batch, padded to so many groups and tokens, and stores their logits in their pages.
+func (s *session) run(ctx context.Context, windows []*Window, rows, length, tokens int) error {
+	own, size, wide := s.buffers.Get().(*buffers), rows*length, rows*tokens
 	defer s.buffers.Put(own)
-	own.inputs, own.logits = slices.Grow(own.inputs[:0], (3+s.slots)*size)[:(3+s.slots)*size], slices.Grow(own.logits[:0], size*s.width)[:size*s.width]
+	own.inputs, own.logits = slices.Grow(own.inputs[:0], 3*wide+2*size)[:3*wide+2*size], slices.Grow(own.logits[:0], size*s.width)[:size*s.width]
 	clear(own.inputs)
-	mask, layout, types, ids := own.inputs[:size], own.inputs[size:2*size], own.inputs[2*size:3*size], own.inputs[3*size:]
+	ids, layout, types := own.inputs[:wide], own.inputs[wide:2*wide], own.inputs[2*wide:3*wide]
+	mask, sizes := own.inputs[3*wide:][:size], own.inputs[3*wide+size:]
 	for i := range ids {
 		ids[i] = s.padID
 	}
 	for row := range rows {
 		// A row that only fills the shape repeats a window, since one with no token has no softmax.
-		windows[min(row, len(windows)-1)].fill(ids[row*length*s.slots:], mask[row*length:], layout[row*length:], s.slots)
+		windows[min(row, len(windows)-1)].fill(ids[row*tokens:], layout[row*tokens:], mask[row*length:], sizes[row*length:])
 	}
-	return s.feed(ctx, [][]int64{ids, mask, layout, types, types}, rows, length, own.logits, func(logits []float32) {
+	return s.feed(ctx, [][]int64{ids, mask, layout, types, types, sizes}, rows, length, own.logits, func(logits []float32) {
 		for row, w := range windows {
 			w.keep(logits[row*length*s.width:], s.width)
 		}

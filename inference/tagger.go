@@ -17,10 +17,11 @@ import (
 type Taggers struct {
 	Spans    *Tagger // of tokens, for sentences and references
 	Headings *Tagger // of rows
+	Risks    *Risks  // nil with no risk.register
 }
 
 // OpenTaggers loads the taggers alone. [Open] loads them too.
-func OpenTaggers(cfg config.Config) (t Taggers, err error) {
+func OpenTaggers(ctx context.Context, cfg config.Config) (t Taggers, err error) {
 	wanted := cfg.Annotators()
 	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
 		return t, err
@@ -35,6 +36,11 @@ func OpenTaggers(cfg config.Config) (t Taggers, err error) {
 			return Taggers{}, errors.Join(fmt.Errorf("taggers.headings %s: %w", cmp.Or(cfg.Taggers.Headings, "(embedded)"), err), t.Close())
 		}
 	}
+	if cfg.Risk.Register != "" {
+		if t.Risks, err = openRisks(ctx, cfg.Risk); err != nil {
+			return Taggers{}, errors.Join(err, t.Close())
+		}
+	}
 	return t, nil
 }
 
@@ -44,6 +50,9 @@ func (t Taggers) Close() (err error) {
 		if tagger != nil {
 			err = errors.Join(err, tagger.model.Close())
 		}
+	}
+	if t.Risks != nil {
+		err = errors.Join(err, t.Risks.encoder.model.Close())
 	}
 	return err
 }
@@ -55,7 +64,7 @@ type Tagger struct {
 }
 
 func openTagger(dir string, embedded fs.FS, rows string, heads ...string) (*Tagger, error) {
-	b, err := openBundle(dir, embedded)
+	b, err := openBundle(dir, embedded, (*bundle).readHuggingFace)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ type Window struct {
 	keepStart, keepEnd int
 }
 
-// planWindows covers n groups with the fewest windows of at most size, all about as long as each other, so that none
+// planWindows covers n tokens with the fewest windows of at most size, all about as long as each other, so that none
 // is left with little context. overlap must be less than size.
 func planWindows(n, size, overlap int) []*Window {
 	if n == 0 {
@@ -29,25 +29,42 @@ func planWindows(n, size, overlap int) []*Window {
 	return windows
 }
 
+// cut gives a page its windows, and groups that don't cross their edges.
+func (p *Page) cut(size, overlap int, groups grouping) {
+	p.Windows, p.edges = planWindows(len(p.ids), size, overlap), groups.edges(p.ids, p.layout)
+	for _, w := range p.Windows {
+		p.edges = append(p.edges, w.start, w.end, w.keepStart, w.keepEnd)
+	}
+	slices.Sort(p.edges)
+	p.edges = slices.Compact(p.edges)
+	for _, w := range p.Windows {
+		w.page = p
+		for _, edge := range []*int{&w.start, &w.end, &w.keepStart, &w.keepEnd} {
+			*edge, _ = slices.BinarySearch(p.edges, *edge)
+		}
+	}
+}
+
 // Len is the number of groups that the model reads, special tokens included.
 func (w *Window) Len() int { return w.end - w.start + w.page.tokenizer.specials() }
 
-// fill writes the window at the start of a row of each input. ids has so many slots for each group.
-func (w *Window) fill(ids, mask, layout []int64, slots int) {
-	p, n := w.page, 0
-	put := func(tokens []int64, layoutID int64) {
-		copy(ids[n*slots:], tokens)
-		mask[n], layout[n] = 1, layoutID
-		n++
-	}
-	for special := range slices.Chunk(p.tokenizer.prefix, 1) {
-		put(special, 0)
+func (w *Window) tokens() int {
+	return w.page.edges[w.end] - w.page.edges[w.start] + w.page.tokenizer.specials()
+}
+
+// fill writes the window at the start of a row of each input: ids and layout by token, and the others by group.
+func (w *Window) fill(ids, layout, mask, sizes []int64) {
+	p, before := w.page, len(w.page.tokenizer.prefix)
+	from, to := p.edges[w.start], p.edges[w.end]
+	copy(ids, p.tokenizer.prefix)
+	copy(ids[before:], p.ids[from:to])
+	copy(ids[before+to-from:], p.tokenizer.suffix)
+	copy(layout[before:], p.layout[from:to])
+	for i := range w.Len() {
+		mask[i], sizes[i] = 1, 1
 	}
 	for i := w.start; i < w.end; i++ {
-		put(p.ids[p.edges[i]:p.edges[i+1]], p.layout[p.edges[i]])
-	}
-	for special := range slices.Chunk(p.tokenizer.suffix, 1) {
-		put(special, 0)
+		sizes[before+i-w.start] = int64(p.edges[i+1] - p.edges[i])
 	}
 }
 

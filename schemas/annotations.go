@@ -6,6 +6,13 @@ type Annotations struct {
 	References []Reference `avro:"references"`
 	Actor      *Actor      `avro:"actor"`
 	TimeLimits []TimeLimit `avro:"time_limits"`
+	Risks      []Risk      `avro:"risks"`
+}
+
+// Risk is a row of the user's register, and the probability that a text addresses it.
+type Risk struct {
+	ID    string  `avro:"id"`
+	Score float64 `avro:"score"`
 }
 
 // Span is a part of a text, in code points, without its end.

@@ -25,6 +25,7 @@ type Provision struct {
 	References      []Link      `avro:"references"`
 	Actor           *Actor      `avro:"actor"`
 	TimeLimits      []TimeLimit `avro:"time_limits"`
+	Risks           []Risk      `avro:"risks"`
 	Model           string      `avro:"model"`
 	Metadata
 }

@@ -25,7 +25,9 @@ lay_out() {
 	go build -trimpath -buildvcs=false -ldflags "-s -w -buildid= -X main.version=$version" -o "$stage/bin/regstream" ./cmd/regstream
 	cp "$runtime"/*.so "$stage/lib/regstream"
 	cp schemas/*.avsc "$stage/share/regstream/schemas"
-	cp --parents README.md docs/*.md models/*/README.md "$doc"
+	# The manual, with the files that it links to or runs its first commands on.
+	cp --parents --recursive README.md docs models/*/README.md schemas/*.avsc schemas/history deploy examples/*.xml examples/*/*.{py,go,txt} \
+		testdata/pages.jsonl internal/demo/*.txt internal/ingest/openapi.yaml internal/risk/register.csv training/regstream_training/ontology.json "$doc"
 	scripts/notices.sh "$runtime" >"$doc/THIRD-PARTY-NOTICES.txt"
 	for shell in "${!completions[@]}"; do
 		mkdir -p "$(dirname "$stage/${completions[$shell]}")"

@@ -16,17 +16,22 @@ import (
 func annotateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "annotate FILE...",
-		Short: "Find sentences, references, headings, the actor and time limits in your own texts",
+		Short: "Find sentences, references, headings, the actor, time limits and risks in your own texts",
 		Long: `Reads JSON Lines of id and text, and prints each record with its annotations. Fields of other names stay, and blocks, as
 on a page, give cues for headings. Offsets count code points from the start of text. - is standard input.
 A bad line is reported, the rest go through, and the exit status is 1.`,
 		Example: `  regstream annotate --annotate references policies.jsonl | jq -c '.references[]'
+  regstream annotate --risk-register register.csv policies.jsonl
   echo '{"id": 1, "text": "Under Article 5 of the GDPR, a firm must reply within 30 days."}' | regstream annotate -`,
 		Args: needFiles,
 	}
+	signals := cmd.Flags().Bool("risk-signals", false, "also print each signal's score for every risk in the register")
 	return define(cmd, func(ctx context.Context, in *invocation) error {
+		if *signals && in.config.Risk.Register == "" {
+			return misuse{errors.New("--risk-signals needs --risk-register")}
+		}
 		return in.withAnnotator(func(annotator annotate.Annotator) error {
-			job := annotate.Job{Annotator: annotator, Workers: in.config.Workers, Out: cmd.OutOrStdout(), Refuse: in.refuse}
+			job := annotate.Job{Annotator: annotator, Workers: in.config.Workers, Signals: *signals, Out: cmd.OutOrStdout(), Refuse: in.refuse}
 			for _, path := range in.args {
 				err := source.WithText(path, cmd.InOrStdin(), func(text io.Reader) error { return job.Read(ctx, path, text) })
 				if ctx.Err() != nil {
@@ -37,12 +42,12 @@ A bad line is reported, the rest go through, and the exit status is 1.`,
 			}
 			return nil
 		})
-	}, []string{"annotate", "taggers.", "workers", "onnxruntime"})
+	}, []string{"annotate", "taggers.", "risk.", "workers", "onnxruntime"})
 }
 
 // withAnnotator has the taggers open while use runs, without the region model.
 func (in *invocation) withAnnotator(use func(annotate.Annotator) error) error {
-	taggers, err := inference.OpenTaggers(in.config)
+	taggers, err := inference.OpenTaggers(in.cmd.Context(), in.config)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func benchCommand() *cobra.Command {
 		Use:   "bench [FILE...]",
 		Short: "Measure the page tier's speed, latency and memory on this machine, with your files",
 		Long: `Starts a broker and the service, with tracing on, and sends pages from Kafka to Kafka: as a backlog, one at a time,
-and at 80% of the backlog's rate. It does so with the annotators off and on, unless --annotate chooses. With no file, it
+at 80% of the backlog's rate, and beside a long document. It does so with the annotators off and on, unless --annotate chooses. With no file, it
 uses the demo's two short pages. docs/performance.md defines each figure.
 
 ` + filesHelp,

@@ -56,9 +56,9 @@ func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 	switch flag.Name {
 	case "config":
 		return yamlFile
-	case "model", "taggers-spans", "taggers-headings":
+	case "model", "taggers-spans", "taggers-headings", "risk-encoder":
 		return anyFolder
-	case "onnxruntime", "files-tesseract":
+	case "onnxruntime", "files-tesseract", "risk-register", "risk-examples":
 		return anyFile
 	case "annotate":
 		defaults := config.Default()

@@ -28,8 +28,10 @@ Off loopback it needs a token. --listen is short for --console-listen.`,
 			return err
 		}
 		defer listener.Close()
+		given := in.config
+		in.config = console.ForTrials(given)
 		return in.withModel(func(model *inference.Model) error {
-			return console.Console{Config: in.config, Model: model, Log: in.log}.Serve(ctx, listener)
+			return console.Console{Config: given, Model: model, Log: in.log}.Serve(ctx, listener)
 		})
 	}, []string{"console.", "group"}, kafkaKeys, modelKeys, fileKeys)
 }

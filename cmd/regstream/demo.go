@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"regstream/inference"
+	"regstream/internal/console"
 	"regstream/internal/demo"
 	"regstream/internal/source"
 	"regstream/internal/telemetry"
@@ -34,6 +35,7 @@ func demoCommand() *cobra.Command {
 				return err
 			}
 			defer listener.Close()
+			in.config = console.ForTrials(in.config)
 		}
 		var later <-chan source.Item
 		if len(in.args) == 0 {

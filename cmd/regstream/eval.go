@@ -29,8 +29,8 @@ func evalCommand() *cobra.Command {
 		Use:   "eval GOLD [FOUND]",
 		Short: "Score the models, or a file of their output, against labelled pages or texts",
 		Long: `GOLD is JSON Lines of pages with their regions, as align writes them. The model is run on those pages, unless
-FOUND names what extract or tail printed. GOLD may instead be texts with their sentences, references, headings, actor or
-time_limits, and FOUND then what annotate printed. docs/evaluation.md defines each figure.`,
+FOUND names what extract or tail printed. GOLD may instead be texts with their sentences, references, headings, actor,
+time_limits or risk_ids, and FOUND then what annotate printed. docs/evaluation.md defines each figure.`,
 		Example: `  regstream eval testdata/pages.jsonl
   regstream eval --model my-bundle --errors dev.jsonl.gz
   regstream eval --html report.html dev.jsonl.gz
@@ -92,10 +92,14 @@ time_limits, and FOUND then what annotate printed. docs/evaluation.md defines ea
 
 // isReport tells the argument that is the value of --html, which may have none.
 func isReport(html string) func(arg string) bool {
-	return func(arg string) bool { return html == "-" && strings.EqualFold(filepath.Ext(arg), ".html") }
+	return func(arg string) bool {
+		return html == "-" && strings.HasPrefix(strings.ToLower(filepath.Ext(arg)), ".htm")
+	}
 }
 
 func (in *invocation) evalTexts(ctx context.Context, gold *texts.Gold, labels string, mistakes, asJSON bool) (err error) {
+	gold.RiskTop, gold.RiskMinScore = in.config.Risk.Top, in.config.Risk.MinScore
+	in.config.Risk.Top, in.config.Risk.MinScore = max(in.config.Risk.Top, texts.Depth), 0
 	if labels != "" {
 		err = gold.ReadLabels(labels, in.cmd.InOrStdin())
 	}
@@ -109,7 +113,7 @@ func (in *invocation) evalTexts(ctx context.Context, gold *texts.Gold, labels st
 	}
 	report := gold.Report()
 	if len(report.Measures) == 0 {
-		return errors.New(in.args[0] + " has no labels: a text needs sentences, references, headings, actor or time_limits")
+		return errors.New(in.args[0] + " has no labels: a text needs sentences, references, headings, actor, time_limits, or risk_ids and --risk-register")
 	} else if !mistakes {
 		report.Mistakes = nil
 	}

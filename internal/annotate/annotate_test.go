@@ -20,7 +20,7 @@ func open(t *testing.T, chosen ...string) annotate.Annotator {
 	t.Helper()
 	cfg := config.Default()
 	cfg.Annotate = chosen
-	taggers, err := inference.OpenTaggers(cfg)
+	taggers, err := inference.OpenTaggers(t.Context(), cfg)
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, taggers.Close()) })
 	a, err := annotate.New(cfg, taggers, noop.Tracer{})

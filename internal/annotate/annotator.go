@@ -28,11 +28,17 @@ type Annotator struct {
 	chosen  []string
 	taggers inference.Taggers
 	tracer  trace.Tracer
+	risk    config.Risk
 }
 
 // New checks that the taggers are those that the settings need.
 func New(cfg config.Config, taggers inference.Taggers, tracer trace.Tracer) (Annotator, error) {
-	a := Annotator{cfg.Annotators(), taggers, tracer}
+	a := Annotator{cfg.Annotators(), taggers, tracer, cfg.Risk}
+	if cfg.Risk.Register == "" {
+		a.taggers.Risks = nil
+	} else if a.chosen = append(a.chosen, "risks"); taggers.Risks == nil {
+		return a, errors.New("risk.register is set, but the model was opened without it")
+	}
 	if !a.has("sentences") && !a.has("references") {
 		a.taggers.Spans = nil
 	} else if taggers.Spans == nil {
@@ -58,6 +64,9 @@ func (a Annotator) Digest() string {
 		if tagger != nil {
 			digest += fmt.Sprintf(" %x", tagger.Digest)
 		}
+	}
+	if a.has("risks") {
+		digest += fmt.Sprintf(" %x %d %g", a.taggers.Risks.Digest, a.risk.Top, a.risk.MinScore)
 	}
 	return digest
 }
@@ -115,12 +124,18 @@ func (a Annotator) Spans(ctx context.Context, text []rune, spans []schemas.Span)
 	each("references", func(i int) { found[i].References = reference.Find(texts[i], tagging.Head(heads[i]["reference"])) })
 	each("actor", func(i int) { found[i].Actor = duty.Actor(texts[i].Runes) })
 	each("time_limits", func(i int) { found[i].TimeLimits = duty.TimeLimits(texts[i].Runes) })
+	var err error
+	each("risks", func(i int) {
+		if err == nil {
+			found[i].Risks, err = a.taggers.Risks.Map(ctx, string(texts[i].Runes), a.risk.Top, a.risk.MinScore)
+		}
+	})
 	for i, span := range spans {
 		for _, s := range SpansOf(&found[i]) {
 			s.Start, s.End = s.Start+span.Start, s.End+span.Start
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 // tag runs the one tagger that sentences and references share.

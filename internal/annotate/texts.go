@@ -43,7 +43,8 @@ func (a Annotator) Text(ctx context.Context, page heading.Page) (Found, error) {
 // Job is one run of `regstream annotate`.
 type Job struct {
 	Annotator Annotator
-	Workers   int // 0 for one per core
+	Workers   int  // 0 for one per core
+	Signals   bool // adds what the ranker is told of every risk
 	Out       io.Writer
 	Refuse    func(place string, err error)
 }
@@ -138,6 +139,14 @@ func (j Job) annotated(ctx context.Context, r record) ([]byte, error) {
 	event.Snippets[0]["headings"] = event.Headings
 	for _, name := range j.Annotator.chosen {
 		r.fields[name] = event.Snippets[0][name]
+	}
+	if j.Signals {
+		signals, err := j.Annotator.taggers.Risks.Signals(ctx, r.page.Text)
+		if err != nil {
+			return nil, err
+		} else if r.fields["risk_signals"], err = json.Marshal(signals); err != nil {
+			return nil, err
+		}
 	}
 	// id and text come first, and the annotations last.
 	line := []byte("{")

@@ -28,7 +28,7 @@ type Job struct {
 	Command   []string      // of the service, which reads them from the environment
 	Processes int
 	Pages     []*schemas.Page
-	// Duration is about how long each of the four phases takes. The backlog has all the pages at least.
+	// Duration is about how long each phase takes. The backlog has all the pages at least.
 	Duration time.Duration
 	Log      *slog.Logger
 }
@@ -42,8 +42,16 @@ type Row struct {
 	Trickle        Latency            `json:"trickle"`
 	Loaded         Latency            `json:"at_80_percent"`
 	TrickleCPU     float64            `json:"trickle_cpu_ms_per_page"`
+	Beside         Beside             `json:"beside_a_long_document"`
 	IdleCPU        float64            `json:"idle_percent_of_a_core"`
 	Stages         map[string]float64 `json:"stage_ms"` // at a trickle, if the service reports them
+}
+
+// Beside is a lone page that is published just after a long document on another partition.
+type Beside struct {
+	Pages    int     `json:"pages"` // of the document
+	Page     float64 `json:"page_ms"`
+	Document float64 `json:"document_ms"`
 }
 
 // Latency runs from just before a page is published to the arrival of its result at a subscriber.
@@ -130,7 +138,11 @@ func (j Job) measure(ctx context.Context, load *load, service *service) (row Row
 	trickle, cpu := phase("trickle", func() ([]time.Duration, error) { return load.oneByOne(ctx, j.Duration) })
 	row.Trickle, row.TrickleCPU, row.Stages = latencyOf(trickle), cpu, service.stages(ctx).since(stages, len(trickle))
 	loaded, _ := phase("80% load", func() ([]time.Duration, error) { return load.paced(ctx, 0.8*row.PagesPerSecond, j.Duration) })
-	row.Loaded, row.PeakMB = latencyOf(loaded), service.peakMB()
+	pages := min(400, 1+int(3*row.PagesPerSecond*j.Duration.Seconds()))
+	beside, _ := phase("long document", func() ([]time.Duration, error) {
+		return load.besideLong(ctx, pages, config.Default().Topics.Partitions)
+	})
+	row.Loaded, row.Beside, row.PeakMB = latencyOf(loaded), Beside{pages, milliseconds(beside[0]), milliseconds(beside[len(beside)-1])}, service.peakMB()
 
 	if err == nil {
 		retry.Sleep(ctx, j.Duration/5) // for the last commits

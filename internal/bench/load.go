@@ -15,6 +15,7 @@ import (
 	"regstream/internal/cluster"
 	"regstream/internal/publish"
 	"regstream/internal/retry"
+	"regstream/producer"
 	"regstream/schemas"
 )
 
@@ -138,5 +139,33 @@ func (l *load) paced(ctx context.Context, perSecond float64, duration time.Durat
 			return nil, err
 		}
 	}
+	return await(ctx, flights)
+}
+
+// besideLong publishes a document of n pages and then a page on another partition. It gives that page's time, and the
+// document's.
+func (l *load) besideLong(ctx context.Context, n, partitions int) ([]time.Duration, error) {
+	partitionOf := func(id int) int { return producer.PartitionOf([]byte(strconv.Itoa(id)), partitions) }
+	pages, last := make([]*schemas.Page, n), l.next
+	for i := range pages {
+		pages[i] = new(*l.pages[i%len(l.pages)])
+		pages[i].DocumentID, pages[i].PageNumber = strconv.Itoa(last), i+1
+	}
+	start := time.Now()
+	if err := l.publisher.Pages(ctx, pages); err != nil {
+		return nil, err
+	}
+	// send numbers its documents, so they are chosen by skipping. One more page behind the document shows its end.
+	var flights []flight
+	for _, behind := range []bool{false, true} {
+		for l.next == last || (partitionOf(l.next) == partitionOf(last)) != behind {
+			l.next++
+		}
+		sent, err := l.send(ctx, 1, time.Now())
+		if flights = append(flights, sent...); err != nil {
+			return nil, err
+		}
+	}
+	flights[1].sent = start
 	return await(ctx, flights)
 }

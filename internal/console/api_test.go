@@ -42,6 +42,8 @@ func TestOnlyItsOwnPagesAndKnownNamesAreAnswered(t *testing.T) {
 		{open, "GET /api/live", "Sec-Fetch-Site|cross-site", 403},
 		{open, "GET /api/live", "Sec-Fetch-Site|same-site|Sec-Fetch-Dest|document", 403},
 		{open, "POST /api/trials", "Origin|http://other.example", 403},
+		{open, "GET /api/live", "Referer|http://other.example/", 403},
+		{open, "GET /", "Referer|http://other.example/", 200},
 		{open, "POST /api/trials", "Origin|null", 403},
 		{open, "GET /", "Sec-Fetch-Site|cross-site|Sec-Fetch-Dest|iframe", 403},
 		{open, "GET /", "Sec-Fetch-Site|cross-site|Sec-Fetch-Dest|document", 200},
@@ -115,7 +117,6 @@ func TestADocumentThatTheIndexHasDroppedStillOpensWhole(t *testing.T) {
 	s.awaitRevision(1)
 	forgetful, err := openTopics(s.Config, s.Log)
 	fixture.Must(t, err)
-	forgetful.index.dropped = true
 	for _, topic := range forgetful.names() {
 		for partition := range s.Config.Topics.Partitions {
 			forgetful.index.read[place{topic, partition}] = 1000
@@ -163,21 +164,21 @@ func TestTheIndexIsBoundedAndCoversEveryRecordOfWhatItLists(t *testing.T) {
 		x.add(consumer.Record{Topic: "results", Offset: offset, Time: now}, &schemas.PageResult{Page: page}, nil)
 		x.add(consumer.Record{Topic: "letters", Offset: offset, Time: now}, &schemas.DeadLetter{Message: page.Title}, nil)
 	}
-	where, sure := x.where("busy", place{"results", 0}, 5000)
+	where := x.where("busy", place{"results", 0}, 5000)
 	for _, offset := range busy {
 		if !slices.ContainsFunc(where, func(run [2]int64) bool { return run[0] <= offset && offset < run[1] }) {
 			t.Fatalf("%v lacks %d", where, offset)
 		}
 	}
-	l := x.live("", now)
-	if sure || len(where) > mostRuns+1 || l.Matching > 20 || len(l.Letters) != mostLetters || len(x.pace.times) != mostTimes ||
+	l := x.live("", "", now)
+	if !l.Dropped || len(where) > mostRuns+1 || l.Matching > 20 || len(l.Letters) != mostLetters || len(x.pace.times) != mostTimes ||
 		len(l.Documents[0].Title) != textRunes || len(l.Letters[0].Message) != textRunes {
 		t.Errorf("it holds %d runs, %d documents, %d letters and %d times", len(where), l.Matching, len(l.Letters), len(x.pace.times))
 	}
 	if l.Rates[0] != 10 || l.Rates[slots-2] != 10 || !slices.Equal(l.Latency, []int64{1000, 1000}) {
 		t.Errorf("10 pages a second, each after a second, gave %v and %v", l.Rates, l.Latency)
 	}
-	if l := x.live("", now.Add(time.Hour)); slices.Max(l.Rates) != 0 || l.Latency != nil {
+	if l := x.live("", "", now.Add(time.Hour)); slices.Max(l.Rates) != 0 || l.Latency != nil {
 		t.Errorf("an hour later: %v and %v", l.Rates, l.Latency)
 	}
 }

@@ -75,7 +75,7 @@ func (h *history) read(ctx context.Context, l *load) error {
 	if h.From == latest.Revision-1 {
 		h.Expired = len(between) < latest.Changes
 	} else {
-		h.Expired = oldest > h.From+1
+		h.Expired = oldest > h.From+1 && l.trimmed
 	}
 	return err
 }

@@ -5,6 +5,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,7 @@ import (
 	"regstream/internal/cluster"
 	"regstream/internal/console/web"
 	"regstream/internal/httpserve"
+	"regstream/internal/risk"
 	"regstream/pipeline"
 )
 
@@ -40,6 +42,12 @@ func Listen(cfg config.Console) (net.Listener, error) {
 	return listener, nil
 }
 
+// ForTrials gives the settings with which to open a Console's model: with no register of the user's, it has the sample.
+func ForTrials(cfg config.Config) config.Config {
+	cfg.Risk.Register = cmp.Or(cfg.Risk.Register, risk.Sample)
+	return cfg
+}
+
 // Console needs all its fields. The model is for files that people try.
 type Console struct {
 	Config config.Config
@@ -53,6 +61,12 @@ func (c Console) Serve(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
+	tried := newTrials(c)
+	if tried.risks, err = risk.ReadRegister(tried.Config.Risk.Register); err != nil {
+		return fmt.Errorf("risk.register: %w", err)
+	} else if c.Config.Risk.Register != "" { // the sample's words would be wrong for another register's ids
+		t.risks = tried.risks
+	}
 	kafka, err := cluster.New(c.Config, c.Log)
 	if err != nil {
 		return err
@@ -65,7 +79,7 @@ func (c Console) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	watchers.Go(func() { t.watchLag(ctx, kafka) })
 
-	server := &http.Server{Handler: routes(guard{c.Config.Console}, t, newTrials(c)), ReadTimeout: 5 * time.Minute, WriteTimeout: 20 * time.Minute}
+	server := &http.Server{Handler: routes(guard{c.Config.Console}, t, tried), ReadTimeout: 5 * time.Minute, WriteTimeout: 20 * time.Minute}
 	defer httpserve.Serve(listener, server, time.Second, c.Log)()
 	c.Log.Info("serving the console", "url", "http://"+listener.Addr().String())
 	<-ctx.Done()
@@ -74,7 +88,9 @@ func (c Console) Serve(ctx context.Context, listener net.Listener) error {
 
 func routes(g guard, t *topics, tried *trials) http.Handler {
 	api := http.NewServeMux()
-	api.Handle("GET /api/live", answer(func(r *http.Request) (any, error) { return t.index.live(r.FormValue("q"), time.Now()), nil }))
+	api.Handle("GET /api/live", answer(func(r *http.Request) (any, error) {
+		return t.index.live(r.FormValue("q"), r.FormValue("id"), time.Now()), nil
+	}))
 	api.Handle("GET /api/document", answer(func(r *http.Request) (any, error) { return t.view(r.Context(), r.FormValue("id"), true) }))
 	api.Handle("GET /api/document.csv", download(func(r *http.Request) (*view, error) { return t.view(r.Context(), r.FormValue("id"), false) }))
 	api.Handle("GET /api/changes", answer(t.changes))

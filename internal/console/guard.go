@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -43,10 +44,12 @@ func (g guard) sameSite(next http.Handler) handler {
 		case "same-origin", "none":
 			own = true
 		case "": // a program, or a browser on plain HTTP off loopback
-			origin, err := url.Parse(r.Header.Get("Origin"))
-			own = r.Header.Get("Origin") == "" || (err == nil && origin.Host == r.Host)
+			from := cmp.Or(r.Header.Get("Origin"), r.Referer())
+			origin, err := url.Parse(from)
+			own = from == "" || (err == nil && origin.Host == r.Host)
 		}
-		if isLink := r.Method == http.MethodGet && r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Dest") == "document"; !own && !isLink {
+		navigates := r.Header.Get("Sec-Fetch-Dest") == "document" || r.Header.Get("Sec-Fetch-Site")+r.Header.Get("Origin") == ""
+		if isLink := r.Method == http.MethodGet && r.URL.Path == "/" && navigates; !own && !isLink {
 			return refuse(http.StatusForbidden, "the console does not answer other sites' pages")
 		}
 		next.ServeHTTP(w, r)

@@ -53,9 +53,15 @@ type entry struct {
 	Provisions int    `json:"provisions"`
 	Changes    int    `json:"changes"`
 
-	paged, revised    time.Time
-	arriving, current string // the versions of the last page and of the revision
-	runs              map[string]runs
+	paged, published, revised time.Time
+	last                      mark   // of the last page
+	arriving, current         string // the versions of the last page and of the revision
+	runs                      map[string]runs
+}
+
+type mark struct {
+	partition int
+	offset    int64
 }
 
 type letter struct {
@@ -107,6 +113,9 @@ func versionOf(publication string, m schemas.Metadata) string {
 func (x *index) add(r consumer.Record, event schemas.Event, err error) {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
+	if r.Offset < x.read[place{r.Topic, r.Partition}] { // the topic was made anew, so nothing that is known holds
+		x.documents, x.read, x.dropped = map[string]*entry{}, map[place]int64{}, true
+	}
 	x.read[place{r.Topic, r.Partition}] = r.Offset + 1
 	if err != nil {
 		x.unreadable = unreadable{x.unreadable.Count + 1, clip(fmt.Sprintf("%s partition %d offset %d: %v", r.Topic, r.Partition, r.Offset, err))}
@@ -116,15 +125,17 @@ func (x *index) add(r consumer.Record, event schemas.Event, err error) {
 	case *schemas.PageResult:
 		x.pace.add(r.Time, event.ObservedAt)
 		e := x.entry(event.DocumentID, r)
-		e.paged, e.arriving = r.Time, versionOf(event.PublicationID, event.Metadata)
+		if e.paged.IsZero() || !event.PublishedAt.Before(e.published) || event.PublishedAt.IsZero() {
+			e.paged, e.published, e.arriving, e.last = r.Time, event.PublishedAt, versionOf(event.PublicationID, event.Metadata), mark{r.Partition, r.Offset}
+		}
 		if e.Revision == 0 {
 			e.Title, e.Publisher, e.Pages = clip(event.Title), clip(event.Publisher), max(e.Pages, event.PageNumber)
 		}
 	case *schemas.Document:
-		if e := x.entry(event.DocumentID, r); event.Revision >= e.Revision {
+		if e := x.entry(event.DocumentID, r); event.Revision >= e.Revision || event.AssembledAt.After(e.revised) {
 			e.Title, e.Publisher, e.State = cmp.Or(clip(event.Title), e.Title), cmp.Or(clip(event.Publisher), e.Publisher), event.State
-			e.Revision, e.Pages, e.Provisions, e.Changes = event.Revision, cmp.Or(event.PageCount, e.Pages), event.Provisions, event.Changes
-			e.revised, e.current = r.Time, versionOf(event.PublicationID, event.Metadata)
+			e.Revision, e.Pages, e.Provisions, e.Changes = event.Revision, event.PageCount, event.Provisions, event.Changes
+			e.revised, e.current = event.AssembledAt, versionOf(event.PublicationID, event.Metadata)
 		}
 	case *schemas.Provision:
 		x.entry(event.DocumentID, r)
@@ -160,14 +171,20 @@ func (x *index) newestFirst() []*entry {
 	return slices.SortedFunc(maps.Values(x.documents), func(a, b *entry) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.ID, b.ID)) })
 }
 
+// waiting reports whether pages have come that may yet make a revision.
+func (x *index) waiting(e *entry, now time.Time) bool {
+	unread := len(x.groups) > 1 && x.groups[1].committed[e.last.partition] <= e.last.offset
+	return e.arriving != e.current && e.paged.After(e.revised) && (unread || now.Sub(e.paged) < x.quiet)
+}
+
 // where gives the offsets of a partition at which a document may have records: those that are known, and those that
-// have not been read yet. It is sure of that unless the document may have been dropped from the index at some time.
-func (x *index) where(id string, p place, end int64) (_ runs, sure bool) {
+// have not been read yet.
+func (x *index) where(id string, p place, end int64) runs {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
 	var known runs
 	if e := x.documents[id]; e != nil {
 		known = slices.Clone(e.runs[p.topic])
 	}
-	return append(known, [2]int64{x.read[p], end}), !x.dropped
+	return append(known, [2]int64{x.read[p], end})
 }

@@ -35,19 +35,20 @@ type live struct {
 	Latency    []int64    `json:"latency_ms"`       // p50 and p99, if any page in those slots has a stamp
 }
 
-func (x *index) live(search string, now time.Time) live {
+// live lists one document if id is given.
+func (x *index) live(search, id string, now time.Time) live {
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
 	l := live{Problem: x.problem, Unreadable: x.unreadable, Dropped: x.dropped, Documents: []entry{}, Letters: append([]letter{}, x.letters...), Groups: append([]groupLag{}, x.groups...)}
 	l.Rates, l.Latency = x.pace.at(now)
 	search = strings.ToLower(strings.TrimSpace(search))
 	for _, e := range x.newestFirst() {
-		if search != "" && !strings.Contains(strings.ToLower(e.ID+"\n"+e.Title+"\n"+e.Publisher), search) {
+		if (id != "" && e.ID != id) || (search != "" && !strings.Contains(strings.ToLower(e.ID+"\n"+e.Title+"\n"+e.Publisher), search)) {
 			continue
 		}
 		if l.Matching++; l.Matching <= listed {
 			row := *e
-			if e.Revision == 0 || (e.arriving != e.current && e.paged.After(e.revised) && now.Sub(e.paged) < x.quiet) {
+			if e.Revision == 0 || x.waiting(e, now) {
 				row.State = "arriving"
 			}
 			l.Documents = append(l.Documents, row)
@@ -105,6 +106,8 @@ func (p *pace) at(now time.Time) (rates []float64, latency []int64) {
 type groupLag struct {
 	Group string `json:"group"`
 	Lag   int64  `json:"lag"`
+
+	committed map[int]int64
 }
 
 // watchLag also finds out whether Kafka is there.
@@ -128,14 +131,14 @@ func (t *topics) watchLag(ctx context.Context, c *cluster.Cluster) {
 func lag(ctx context.Context, c *cluster.Cluster, group, topic string) (groupLag, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	total := groupLag{Group: group}
+	total := groupLag{Group: group, committed: map[int]int64{}}
 	count, err := c.Partitions(ctx, topic)
 	if errors.Is(err, kafka.UnknownTopicOrPartition) {
 		return total, nil
 	} else if err != nil {
 		return total, err
 	}
-	partitions, committed := make([]int, count), map[int]int64{}
+	partitions := make([]int, count)
 	for i := range partitions {
 		partitions[i] = i
 	}
@@ -148,7 +151,7 @@ func lag(ctx context.Context, c *cluster.Cluster, group, topic string) (groupLag
 	}
 	if commits != nil {
 		for _, p := range commits.Topics[topic] {
-			committed[p.Partition] = p.CommittedOffset
+			total.committed[p.Partition] = p.CommittedOffset
 		}
 	}
 	for _, partition := range partitions {
@@ -156,7 +159,7 @@ func lag(ctx context.Context, c *cluster.Cluster, group, topic string) (groupLag
 		if err != nil {
 			return total, err
 		}
-		total.Lag += max(bounds.End-max(committed[partition], bounds.Start), 0)
+		total.Lag += max(bounds.End-max(total.committed[partition], bounds.Start), 0)
 	}
 	return total, nil
 }

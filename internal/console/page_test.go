@@ -107,6 +107,7 @@ func TestAReaderSignsInAndTriesAPDFWithNothingPublished(t *testing.T) {
 	page := sample.Page{Content: sample.Bold(72, 100, "1 Accounts") + sample.Text(72, 421, "1.1 A bank must not open or keep an anonymous account.")}
 	upload("<i id=hacked>.pdf", string(sample.PDF(page)))
 	b.shows(".cards", "1.1 A bank must not open")
+	b.shows(".cards .risk", "identity") // of the sample register
 	b.await(`$(".picture img").naturalWidth > 1000 && ` + intact)
 	// The line was drawn half way down the page, and the picture has ink under its box and none just below.
 	b.await(`(() => {

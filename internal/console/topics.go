@@ -16,6 +16,7 @@ import (
 	"regstream/internal/catalog"
 	"regstream/internal/cluster"
 	"regstream/internal/retry"
+	"regstream/internal/risk"
 	"regstream/producer"
 	"regstream/schemas"
 )
@@ -34,6 +35,7 @@ type topics struct {
 	decoder *schemas.Decoder
 	index   *index
 	loading chan struct{}
+	risks   []risk.Risk // the service's register, if the console was told of it
 }
 
 func openTopics(cfg config.Config, log *slog.Logger) (*topics, error) {
@@ -41,7 +43,7 @@ func openTopics(cfg config.Config, log *slog.Logger) (*topics, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &topics{cfg, log, &schemas.Decoder{Lookup: writers.Lookup}, newIndex(mostDocuments, cfg.Assemble.Quiet), make(chan struct{}, loadsAtOnce)}, nil
+	return &topics{cfg, log, &schemas.Decoder{Lookup: writers.Lookup}, newIndex(mostDocuments, cfg.Assemble.Quiet), make(chan struct{}, loadsAtOnce), nil}, nil
 }
 
 func (t *topics) names() []string {
@@ -82,7 +84,7 @@ type load struct {
 	reader     *consumer.Reader
 	id         string
 	everywhere bool // the index is not to be trusted
-	unsure     bool // it may not have been
+	trimmed    bool // retention has been at the last partition read
 	bytes      int
 }
 
@@ -108,7 +110,7 @@ func (t *topics) load(ctx context.Context, id string, read func(context.Context,
 	defer reader.Close()
 	l := &load{topics: t, cluster: c, reader: reader, id: id}
 	whole, err := read(ctx, l)
-	if err == nil && !whole && l.unsure {
+	if err == nil && !whole {
 		l.everywhere, l.bytes = true, 0
 		_, err = read(ctx, l)
 	}
@@ -128,8 +130,8 @@ func each[E schemas.Event](ctx context.Context, l *load, topic string, keep func
 	if err != nil {
 		return err
 	}
-	where, sure := l.index.where(l.id, p, end)
-	if l.unsure = !sure; l.everywhere {
+	where := l.index.where(l.id, p, end)
+	if l.trimmed = start > 0; l.everywhere {
 		where = runs{{start, end}}
 	}
 	for _, run := range where {

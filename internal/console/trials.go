@@ -15,6 +15,7 @@ import (
 	"regstream/config"
 	"regstream/internal/extract"
 	"regstream/internal/revision"
+	"regstream/internal/risk"
 	"regstream/internal/source"
 	"regstream/internal/source/pdf"
 	"regstream/pipeline"
@@ -32,7 +33,8 @@ const (
 // trials are the files that people have dropped in. Nothing of them leaves this process.
 type trials struct {
 	Console
-	busy chan struct{}
+	risks         []risk.Risk
+	busy, drawing chan struct{}
 
 	mutex sync.Mutex
 	kept  []trial
@@ -44,8 +46,9 @@ type trial struct {
 }
 
 func newTrials(c Console) *trials {
+	c.Config = ForTrials(c.Config)
 	c.Config.Files.MaxPages = min(c.Config.Files.MaxPages, trialPages)
-	return &trials{Console: c, busy: make(chan struct{}, 1)}
+	return &trials{Console: c, busy: make(chan struct{}, 1), drawing: make(chan struct{}, 1)}
 }
 
 func (t *trials) add(r *http.Request) (any, error) {
@@ -117,6 +120,7 @@ func (t *trials) read(ctx context.Context, file source.File) (*view, error) {
 	}
 	v := newView(pages[0].DocumentID, &first.Document)
 	v.Pages, v.Provisions, v.Trial, v.Warnings = results, append(v.Provisions, first.Version.Provisions()...), rand.Text(), warnings
+	v.name(t.risks)
 	return v, nil
 }
 
@@ -145,7 +149,13 @@ func (t *trials) picture(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || number < 1 || number > trialPages || kept.pdf == nil {
 		return refuse(http.StatusNotFound, "there is no such picture")
 	}
-	// A reader who scrolls on cancels the request, which should not cost the worker its life.
+	// A reader who scrolls on cancels the request. That ends its wait, but should not cost the worker its life.
+	select {
+	case t.drawing <- struct{}{}:
+		defer func() { <-t.drawing }()
+	case <-r.Context().Done():
+		return r.Context().Err()
+	}
 	picture, err := pdf.Picture(context.WithoutCancel(r.Context()), kept.pdf, number, pictureDPI, t.Config.Files)
 	if err != nil {
 		return refusal{http.StatusUnprocessableEntity, err}

@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"mime"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"regstream/internal/register"
+	"regstream/internal/risk"
 	"regstream/schemas"
 )
 
@@ -22,13 +24,37 @@ type view struct {
 	Pages      []*schemas.PageResult `json:"pages"`    // as far as retention has left them
 	Provisions []*schemas.Provision  `json:"provisions"`
 
+	Risks map[string]risk.Risk `json:"risks"` // those that it has and the console's register knows
+
 	Trial    string   `json:"trial,omitempty"` // the id of a file that is being tried
 	Pictures bool     `json:"pictures,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 func newView(id string, document *schemas.Document) *view {
-	return &view{ID: id, Document: document, Pages: []*schemas.PageResult{}, Provisions: []*schemas.Provision{}}
+	return &view{ID: id, Document: document, Pages: []*schemas.PageResult{}, Provisions: []*schemas.Provision{}, Risks: map[string]risk.Risk{}}
+}
+
+func (v *view) name(register []risk.Risk) {
+	used := map[string]bool{}
+	note := func(risks []schemas.Risk) {
+		for _, r := range risks {
+			used[r.ID] = true
+		}
+	}
+	for _, p := range v.Provisions {
+		note(p.Risks)
+	}
+	for _, page := range v.Pages {
+		for _, s := range page.Snippets {
+			note(s.Risks)
+		}
+	}
+	for _, r := range register {
+		if used[r.ID] {
+			v.Risks[r.ID] = r
+		}
+	}
 }
 
 // view reads the latest revision, or with none the version that is arriving.
@@ -44,10 +70,15 @@ func (t *topics) view(ctx context.Context, id string, withPages bool) (v *view, 
 		if d == nil {
 			return len(v.Pages) > 0, err
 		}
-		return len(v.Provisions) >= d.Provisions && (!withPages || len(v.Pages) >= d.PageCount-len(d.MissingPages)), err
+		return len(v.Provisions) >= d.Provisions && (!withPages || d.State == schemas.StateWithdrawn || len(v.Pages) >= d.PageCount-len(d.MissingPages) || l.trimmed), err
 	})
 	if err == nil && v.Document == nil && len(v.Pages) == 0 {
 		err = refuse(http.StatusNotFound, "the topics have no document with the id %.200q", id)
+	} else if err == nil && v.Document != nil && len(v.Provisions) < v.Document.Provisions {
+		v.Warnings = []string{fmt.Sprintf("The topic has only %d of this revision's %d provisions. A newer one may be on its way, or see the dead letters.", len(v.Provisions), v.Document.Provisions)}
+	}
+	if err == nil {
+		v.name(t.risks)
 	}
 	return v, err
 }
@@ -71,7 +102,7 @@ func (v *view) readPages(ctx context.Context, l *load) error {
 		version = versionOf(v.Document.PublicationID, v.Document.Metadata)
 	}
 	err := each(ctx, l, l.config.Topics.PageResults, func(p *schemas.PageResult) bool {
-		if own := versionOf(p.PublicationID, p.Metadata); p.Withdrawn || (own != version && v.Document != nil) {
+		if own := versionOf(p.PublicationID, p.Metadata); p.Withdrawn || (v.Document != nil && (own != version || p.PageNumber > cmp.Or(v.Document.PageCount, p.PageNumber))) {
 			return false
 		} else if own != version {
 			version, byNumber, l.bytes = own, map[int]*schemas.PageResult{}, 0
@@ -98,13 +129,16 @@ func download(get func(*http.Request) (*view, error)) handler {
 		v, err := get(r)
 		if err != nil {
 			return err
+		} else if v.Warnings != nil {
+			return refuse(http.StatusConflict, "%s", v.Warnings[0])
 		}
 		w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(clip(v.ID)) + ".csv"}))
 		plain := func(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
 		rows, err := register.New(w)
 		for _, p := range v.Provisions {
-			if err == nil && cmp.Or(r.FormValue("kind"), p.Kind) == p.Kind && cmp.Or(r.FormValue("topic"), p.Topic) == p.Topic &&
+			hasRisk := r.FormValue("risk") == "" || slices.ContainsFunc(p.Risks, func(own schemas.Risk) bool { return own.ID == r.FormValue("risk") })
+			if err == nil && hasRisk && cmp.Or(r.FormValue("kind"), p.Kind) == p.Kind && cmp.Or(r.FormValue("topic"), p.Topic) == p.Topic &&
 				p.Confidence >= least && strings.Contains(plain(p.Text), plain(r.FormValue("q"))) {
 				err = rows.Add(p)
 			}

@@ -47,6 +47,9 @@ func (r *report) snippet(s *schemas.Snippet) {
 	for _, reference := range s.References {
 		found = append(found, "cites: "+reference.Text)
 	}
+	for _, risk := range s.Risks {
+		found = append(found, fmt.Sprintf("risk: %s (%.2f)", risk.ID, risk.Score))
+	}
 	if found != nil {
 		r.printf("    → %s\n", strings.Join(found, "; "))
 	}

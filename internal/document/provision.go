@@ -153,7 +153,7 @@ func (p *paragraph) moved(a schemas.Annotations) schemas.Annotations {
 }
 
 func annotated(p *schemas.Provision, a schemas.Annotations) *schemas.Provision {
-	p.Sentences, p.Actor, p.TimeLimits = a.Sentences, a.Actor, a.TimeLimits
+	p.Sentences, p.Actor, p.TimeLimits, p.Risks = a.Sentences, a.Actor, a.TimeLimits, a.Risks
 	for _, reference := range a.References {
 		p.References = append(p.References, schemas.Link{Reference: reference})
 	}

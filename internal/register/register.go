@@ -28,7 +28,7 @@ func New(w io.Writer) (Writer, error) {
 		return r, err
 	}
 	return r, r.out.WriteAll([][]string{strings.Fields("document_id citation kind text actor time_limits section theme topic subtopic label confidence label_confidence page_number " +
-		"title publisher jurisdiction legal_status published_at effective_from version source_url id")})
+		"title publisher jurisdiction legal_status published_at effective_from version source_url id risks")})
 }
 
 // Add gives a text that is too long for one cell several rows, with the same id.
@@ -41,7 +41,10 @@ func (r Writer) Add(s *schemas.Provision) error {
 		return t.Format(time.DateOnly)
 	}
 	var actor, page string
-	var limits []string
+	var limits, risks []string
+	for _, risk := range s.Risks[:min(len(s.Risks), 50)] {
+		risks = append(risks, risk.ID+" ("+number(risk.Score)+")")
+	}
 	if s.Actor != nil {
 		actor = s.Actor.Text
 	}
@@ -55,7 +58,7 @@ func (r Writer) Add(s *schemas.Provision) error {
 	for text := range slices.Chunk([]rune(s.Text), cellRunes) {
 		row := []string{
 			s.DocumentID, citation(s.Citation), s.Kind, string(text), actor, strings.Join(limits, " | "), strings.Join(s.SectionPath, " > "), s.Theme, s.Topic, s.Subtopic, s.Label,
-			number(s.Confidence), number(s.LabelConfidence), page, s.Title, s.Publisher, s.Jurisdiction, s.LegalStatus, date(s.PublishedAt), date(s.EffectiveFrom), s.Version, s.SourceURL, s.ID,
+			number(s.Confidence), number(s.LabelConfidence), page, s.Title, s.Publisher, s.Jurisdiction, s.LegalStatus, date(s.PublishedAt), date(s.EffectiveFrom), s.Version, s.SourceURL, s.ID, strings.Join(risks, " | "),
 		}
 		for i, text := range row {
 			row[i] = cell(text)

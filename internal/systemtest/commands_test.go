@@ -107,7 +107,7 @@ func TestBenchReportsEachFigureAndAServiceThatStops(t *testing.T) {
 	out, _ := sh.run(0, "bench", "--duration=200ms", "--annotate=actor", "--json")
 	var row bench.Row
 	fixture.Must(t, json.Unmarshal([]byte(out), &row))
-	if min(row.PagesPerSecond, row.CPUPerPage, row.PeakMB, row.Trickle.P50, row.Loaded.P99, row.Stages["infer"], row.Stages["annotate"]) <= 0 {
+	if min(row.PagesPerSecond, row.CPUPerPage, row.PeakMB, row.Trickle.P50, row.Loaded.P99, row.Beside.Page, row.Beside.Document, row.Stages["infer"], row.Stages["annotate"]) <= 0 {
 		t.Errorf("got %s", out)
 	}
 	_, log := sh.run(1, "bench", "--model=missing")

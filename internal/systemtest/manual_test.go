@@ -22,6 +22,7 @@ var notRun = map[string]string{
 	"pip ": "make test-training", "python -m regstream_training": "make test-training",
 	"python examples/": "clients_test.go and register_test.go", "go test ": "is a test", "TEST_BROKER=": "is a test", "bench/": "is a benchmark",
 	"sha256sum ": "make check-release", "tar ": "make check-release",
+	"regstream annotate --risk-encoder Xenova": "needs the hub; make test-training",
 	"source <(": "needs an interactive shell", "regstream completion fish": "needs fish",
 }
 
@@ -83,8 +84,10 @@ func (r *reader) prepare() {
 	secret := fixture.Write(t, "secret", "sesame")
 	for name, data := range map[string]string{
 		"notice.pdf": pdf, "old.pdf": pdf, "circulars/a.pdf": pdf, "notice.txt": duty, "act.html": "<p>" + duty, "token.txt": "sesame",
-		"new.docx":    string(sample.DOCX("<w:p><w:r><w:t>" + strings.Replace(duty, "five", "ten", 1) + "</w:t></w:r></w:p>")),
-		"pages.jsonl": page, "pages.jsonl.gz": sample.Gzip(page), "labelled.jsonl": pages, "test.jsonl.gz": sample.Gzip(strings.ReplaceAll(pages, `"regions"`, `"theme": "cyber", "regions"`)),
+		"register.csv": pageNamed(t, "risks.md").blocks("csv")[0], "mapped.csv": pageNamed(t, "risks.md").blocks("csv")[1],
+		"policies.jsonl": `{"id": 1, "text": "Staff lock their screens.", "risk_ids": ["IT-7"]}`,
+		"new.docx":       string(sample.DOCX("<w:p><w:r><w:t>" + strings.Replace(duty, "five", "ten", 1) + "</w:t></w:r></w:p>")),
+		"pages.jsonl":    page, "pages.jsonl.gz": sample.Gzip(page), "labelled.jsonl": pages, "test.jsonl.gz": sample.Gzip(strings.ReplaceAll(pages, `"regions"`, `"theme": "cyber", "regions"`)),
 		"snippets.jsonl":     `{"document_id": "notice-14", "page_number": 1, "start": 0, "end": 3}`,
 		"labels.jsonl":       `{"document_id": "notice", "page_number": 1, "regions": [{"text": "` + duty + `", "kind": "obligation"}]}`,
 		"export.json":        `[{"data": {"document_id": "a", "page_number": 1, "text": "` + duty + `"}, "annotations": [{"result": []}]}]`,

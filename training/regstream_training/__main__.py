@@ -32,9 +32,9 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--base", default=BASE, help="a bundle to fine-tune, or a BERT encoder by hub name or folder")
     parser.add_argument("--distil", action="store_true", help="also learn to copy the logits of --base, a bundle")
     parser.add_argument("--theme", help="learn only from the pages of this theme")
-    parser.add_argument("--group", type=int, default=4, help="the most tokens that are read as one")
-    parser.add_argument("--window", type=int, default=512, help="groups in a window, special tokens included")
-    parser.add_argument("--overlap", type=int, default=64, help="groups that neighbouring windows share")
+    parser.add_argument("--group", type=int, default=8, help="the most tokens that are read as one")
+    parser.add_argument("--window", type=int, default=512, help="tokens in a window, special ones included")
+    parser.add_argument("--overlap", type=int, default=64, help="tokens that neighbouring windows share")
     for option in fields(Recipe):
         flag = "--" + option.name.replace("_", "-")
         parser.add_argument(flag, type=type(option.default), default=option.default, help="see docs/training.md")
@@ -74,13 +74,16 @@ def read_data(args: argparse.Namespace, labels: list[Label], stale: list[Label])
     return (train, read_pages(args.dev, labels, args.theme, stale)) if args.dev else hold_out(train)
 
 
-def make_trainer(args: argparse.Namespace, start: Start, train: list[Page], dev: list[Page]) -> Trainer:
+def make_trainer(
+    args: argparse.Namespace, start: Start, train: list[Page], dev: list[Page], teacher: Teacher | None
+) -> Trainer:
     model = start.model.to("cuda" if torch.cuda.is_available() else "cpu")
     print(f"learning the words of {len(train)} pages; {len(dev)} more are for dev", file=sys.stderr)
     fitted = words.fit(train, start.tokenizer, model.spec, start.words, args.seed)
     identity = hashlib.sha256(repr((train, dev, model.spec, args.base, args.distil)).encode()).hexdigest()
     recipe = Recipe(**{option.name: getattr(args, option.name) for option in fields(Recipe)})
-    return Trainer(model, evaluate.Finder(start.tokenizer, model.spec, fitted), recipe, work_folder(args), identity)
+    finder = evaluate.Finder(start.tokenizer, model.spec, fitted)
+    return Trainer(model, finder, recipe, work_folder(args), identity, teacher)
 
 
 def run(args: argparse.Namespace) -> dict[str, object]:
@@ -95,11 +98,9 @@ def run(args: argparse.Namespace) -> dict[str, object]:
         network = bundle.onnx_network(stored.graph)
         report["dev, before"] = evaluate.Finder(stored.tokenizer, stored.spec, stored.words).score(dev, network)
 
-    trainer = make_trainer(args, start, train, dev)
-    if args.distil:
-        if not stored or stored.spec.heads != start.model.spec.heads:
-            raise InputError("--distil needs a --base that is a bundle with the same ontology, kinds and roles")
-        trainer.teacher = Teacher(stored)
+    if args.distil and (not stored or stored.spec.heads != start.model.spec.heads):
+        raise InputError("--distil needs a --base that is a bundle with the same ontology, kinds and roles")
+    trainer = make_trainer(args, start, train, dev, Teacher(stored) if stored and args.distil else None)
     report["best_epoch"] = trainer.fit(train, dev).best_epoch()
     model, finder, files = trainer.model, trainer.finder, bundle.files(trainer.model, trainer.finder)
     networks = {"pytorch": evaluate.torch_network(model), "int8": bundle.onnx_network(files[bundle.CPU_GRAPH])}

@@ -2,8 +2,8 @@
 
 import random
 from bisect import bisect_left
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,19 +11,18 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from .collage import COLLAGE
-from .groups import Inputs
 from .pages import Page
 from .reflow import reflow
 from .spec import BEGIN, END, FLAG_TOKENS, INSIDE, Spec
 from .text import LINE, Tokens, tokenize
-from .windows import plan
+from .windows import Inputs, cut
 
 # A snippet is cut at a line's first or last token, so that is where the boundary head must be right.
 EDGE_WEIGHT = 6.0
 REFLOWED_SHARE = 0.25
 
 # A teacher.Teacher.
-Guide = Callable[[Tokens, list[int], bool], NDArray[np.float16]]
+Guide = Callable[[Tokens, bool], NDArray[np.float16]]
 
 
 class Example(NamedTuple):
@@ -33,15 +32,15 @@ class Example(NamedTuple):
 
 
 class Batch(NamedTuple):
-    inputs: torch.Tensor
-    mask: torch.Tensor
+    ids: torch.Tensor
+    layout: torch.Tensor
+    sizes: torch.Tensor  # 0 for padding.
     targets: torch.Tensor
     guide: torch.Tensor
 
 
-def example(page: Page, tokenizer: Tokenizer, spec: Spec, teacher: Guide | None, recurs: bool) -> Example:
-    """Label every token of a page, and pool the labels of each group."""
-    tokens = tokenize(tokenizer, page.text)
+def _labels(page: Page, tokens: Tokens, spec: Spec) -> NDArray[np.float32]:
+    """Tokens × classes: each head's weight, at the class that the token has."""
     column = {name: i for i, name in enumerate(spec.heads)}
     targets = np.zeros((len(tokens.ids), len(column)), np.int64)
     weights = np.zeros(targets.shape, np.float32)
@@ -69,49 +68,57 @@ def example(page: Page, tokenizer: Tokenizer, spec: Spec, teacher: Guide | None,
             mark(head, slice(first, end), name, (80 / (end - first)) ** 0.7)
         mark("continued", slice(first, min(first + FLAG_TOKENS, end)), "yes" if region.continued else "no", 8)
         mark("continues", slice(max(end - FLAG_TOKENS, first), end), "yes" if region.continues else "no", 8)
-    edges = spec.grouping.edges(tokens)
-    pooled = np.zeros((len(edges) - 1, spec.width()), np.float32)
-    groups = np.repeat(np.arange(len(pooled)), np.diff(edges))
-    np.add.at(pooled, (groups[:, None], targets + np.array([c.start for c in spec.columns().values()])), weights)
-    guide = teacher(tokens, edges, recurs) if teacher and tokens.ids else np.zeros((len(pooled), 0), np.float16)
-    return Example(spec.grouping.inputs(tokens, edges, spec.pad_id), pooled, guide)
+    labels = np.zeros((len(tokens.ids), spec.width()), np.float32)
+    np.put_along_axis(labels, targets + np.array([c.start for c in spec.columns().values()]), weights, 1)
+    return labels
+
+
+def _examples(page: Page, tokens: Tokens, spec: Spec, overlap: int, logits: NDArray[np.float16]) -> Iterator[Example]:
+    edges, windows = cut(tokens, spec, overlap)
+    targets = np.add.reduceat(_labels(page, tokens, spec), edges[:-1])
+    guide = (np.add.reduceat(logits, edges[:-1], dtype=np.float32) / np.diff(edges)[:, None]).astype(np.float16)
+    for window, inputs in windows:
+        yield Example(inputs, targets[window.start : window.end], guide[window.start : window.end])
 
 
 def epoch(
     pages: list[Page], tokenizer: Tokenizer, spec: Spec, budget: int, rng: random.Random, teacher: Guide | None
 ) -> list[list[Example]]:
     """Cut the pages into windows, and group windows of like length into batches of at most budget groups."""
-    windows = []
+    windows: list[Example] = []
     for page in pages:
         shown = reflow(page, rng) if rng.random() < REFLOWED_SHARE else page
-        whole = example(shown, tokenizer, spec, teacher, shown is page and page.document_id != COLLAGE)
-        # Less overlap than in production: a token seen twice costs time and teaches little.
-        for window in plan(len(whole.inputs), spec.window - 2, rng.randint(0, spec.overlap // 2)):
-            span = slice(window.start, window.end)
-            windows.append(Example(whole.inputs[span], whole.targets[span], whole.guide[span]))
-    windows.sort(key=lambda window: len(window.inputs) + rng.uniform(0, 8))
+        if (tokens := tokenize(tokenizer, shown.text)).ids:
+            recurs = shown is page and page.document_id != COLLAGE
+            logits = teacher(tokens, recurs) if teacher else np.zeros((len(tokens.ids), 0), np.float16)
+            # Less overlap than in production: a token seen twice costs time and teaches little.
+            windows += _examples(shown, tokens, spec, rng.randint(0, spec.overlap // 2), logits)
+    windows.sort(key=lambda window: len(window.targets) + rng.uniform(0, 8))
     batches: list[list[Example]] = [[]]
     for one in windows:
-        if batches[-1] and (len(batches[-1]) + 1) * (len(one.inputs) + 2) > budget:
+        if batches[-1] and (len(batches[-1]) + 1) * len(one.inputs.sizes) > budget:
             batches.append([])
         batches[-1].append(one)
     rng.shuffle(batches)
     return batches
 
 
-def collate(windows: list[Example], spec: Spec) -> Batch:
-    """Add the special tokens, and pad to a multiple of 8, which keeps the number of kernel shapes small."""
-    length = min(-(-(max(len(window.inputs) for window in windows) + 2) // 8) * 8, spec.window)
-    inputs = torch.full((len(windows), length, 1 + spec.grouping.size), spec.pad_id)
-    mask, targets = (
-        torch.zeros((len(windows), length), dtype=torch.long),
-        torch.zeros(len(windows), length, spec.width()),
+def collate(windows: list[Example]) -> Batch:
+    """Pad with zeros: the groups to a multiple of 8, which keeps the number of kernel shapes small."""
+    tokens = max(len(window.inputs.ids) for window in windows)
+    groups = -(-max(len(window.inputs.sizes) for window in windows) // 8) * 8
+
+    def padded(rows: Iterable[Any], before: int, length: int) -> torch.Tensor:
+        arrays = [np.asarray(row) for row in rows]
+        rest = [(0, 0)] * (arrays[0].ndim - 1)
+        return torch.from_numpy(np.stack([np.pad(a, [(before, length - before - len(a)), *rest]) for a in arrays]))
+
+    inputs, targets, guides = zip(*windows, strict=True)
+    ids, layout, sizes = zip(*inputs, strict=True)
+    return Batch(
+        padded(ids, 0, tokens),
+        padded(layout, 0, tokens),
+        padded(sizes, 0, groups),
+        padded(targets, 1, groups),
+        padded(guides, 1, groups),
     )
-    guide = torch.zeros(len(windows), length, windows[0].guide.shape[1])
-    for row, window in enumerate(windows):
-        end = len(window.inputs) + 1
-        inputs[row, : end + 1] = torch.from_numpy(spec.window_of(window.inputs))
-        mask[row, : end + 1] = 1
-        targets[row, 1:end] = torch.from_numpy(window.targets)
-        guide[row, 1:end] = torch.from_numpy(window.guide)
-    return Batch(inputs, mask, targets, guide)

@@ -19,12 +19,13 @@ from .graph import INPUTS, Fp16Graph, Int8Graph, share_weights
 from .model import TokenModel
 from .spec import Spec
 from .text import LAYOUT_SCHEME
+from .windows import Inputs
 
 CPU_GRAPH, CUDA_GRAPH, WORDS = "model.onnx", "model.fp16.onnx", "words.bin"
 
 
 def files(model: TokenModel, finder: Finder) -> dict[str, bytes]:
-    cpu, cuda = Int8Graph(model).build().SerializeToString(), Fp16Graph(model).build()
+    cpu, cuda = Int8Graph(model.encoder).build(model).SerializeToString(), Fp16Graph(model.encoder).build(model)
     share_weights(cuda, cpu, CPU_GRAPH)
     graphs = {CPU_GRAPH: cpu, CUDA_GRAPH: cuda.SerializeToString()}
     return graphs | {"tokenizer.json": finder.tokenizer.to_str().encode(), WORDS: finder.words.to_bytes()}
@@ -65,9 +66,11 @@ def onnx_network(graph: bytes) -> Network:
     """One of a bundle's graphs on the CPU, a window at a time."""
     session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
 
-    def network(window: groups.Inputs) -> Floats:
-        inputs = {"ids": window[:, 1:], "layout": window[:, 0], "mask": np.ones_like(window[:, 0])}
-        feed = {INPUTS[name]: values.reshape(1, -1) for name, values in inputs.items()}
+    taken = {node.name for node in session.get_inputs()}
+
+    def network(window: Inputs) -> Floats:
+        inputs = window._asdict() | {"mask": [1] * len(window.sizes)}
+        feed = {INPUTS[name]: np.array([row], np.int64) for name, row in inputs.items() if INPUTS[name] in taken}
         logits: Floats = session.run([OUTPUT], feed)[0][0]
         return logits
 

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .boundaries import Boundaries, Floats
-from .groups import Inputs
 from .pages import Region
 from .spec import FLAG_TOKENS, LABEL_HEADS, Spec
 from .text import Tokens
-from .windows import plan
+from .windows import Inputs, cut
 
 # Takes one window, and gives groups × classes.
 Network = Callable[[Inputs], Floats]
@@ -28,11 +27,10 @@ class Snippet(NamedTuple):
 
 def token_logits(tokens: Tokens, spec: Spec, network: Network) -> Floats:
     """Run the windows. Each token gets its group's prediction, from the window in which that has most context."""
-    edges = spec.grouping.edges(tokens)
-    inputs = spec.grouping.inputs(tokens, edges, spec.pad_id)
-    logits = np.zeros((len(inputs), spec.width()), np.float32)
-    for start, end, keep_start, keep_end in plan(len(inputs), spec.window - 2, spec.overlap):
-        output = network(spec.window_of(inputs[start:end]))
+    edges, windows = cut(tokens, spec, spec.overlap)
+    logits = np.zeros((len(edges) - 1, spec.width()), np.float32)
+    for (start, _, keep_start, keep_end), inputs in windows:
+        output = network(inputs)
         logits[keep_start:keep_end] = output[1 + keep_start - start : 1 + keep_end - start]
     return logits.repeat(np.diff(edges), 0)
 

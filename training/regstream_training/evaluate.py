@@ -9,11 +9,11 @@ from tokenizers import Tokenizer
 
 from .boundaries import Floats
 from .decode import Network, Snippet, probabilities, snippets
-from .groups import Inputs
 from .model import TokenModel
 from .pages import Page, Region
 from .spec import Spec
 from .text import tokenize
+from .windows import Inputs
 from .words import Words, page_features, span_features
 
 
@@ -23,9 +23,8 @@ def torch_network(model: TokenModel) -> Network:
     device = model.layout.device
 
     def network(window: Inputs) -> Floats:
-        inputs = torch.from_numpy(window[None]).to(device)
         with torch.inference_mode():
-            logits: Floats = model(inputs, torch.ones_like(inputs[..., 0]))[0].cpu().numpy()
+            logits: Floats = model(*(torch.tensor([part], device=device) for part in window))[0].cpu().numpy()
         return logits
 
     return network

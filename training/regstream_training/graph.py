@@ -10,11 +10,12 @@ import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper
+from transformers import BertModel
 
-from .builder import FUSED, Builder, floats, quantise
+from .builder import FUSED, Builder, floats
 from .model import LEAST_SHARE, TokenModel
 
-INPUTS = {"ids": "input_ids", "mask": "attention_mask", "layout": "layout_ids"}
+INPUTS = {"ids": "input_ids", "mask": "attention_mask", "layout": "layout_ids", "sizes": "group_sizes"}
 
 
 class Graph(Builder):
@@ -22,9 +23,9 @@ class Graph(Builder):
 
     real: type[np.floating[Any]]
 
-    def __init__(self, model: TokenModel) -> None:
+    def __init__(self, encoder: BertModel) -> None:
         super().__init__()
-        self.model = model
+        self.encoder, self.positions = encoder, ""
 
     def linear(self, x: str, name: str, weights: torch.Tensor) -> str:
         raise NotImplementedError
@@ -38,34 +39,33 @@ class Graph(Builder):
     def exact(self, name: str, tensor: torch.Tensor) -> str:
         return self.constant(name, floats(tensor))
 
-    def groups(self) -> str:
-        """The weighted sum of each group's words, and the vector of its size."""
-        model, node = self.model, self.node
-        values, scales = quantise(floats(model.encoder.embeddings.word_embeddings.weight), 0, 127)
-        shape = self.constant("shape", np.array([0, -1, model.spec.grouping.size], np.int64))
-        slots = self.constant("int2", np.array([2], np.int64))
-        ids = node("Reshape", INPUTS["ids"], shape)
-        shares = node("Gather", self.exact("shares", model.shares()), ids)
-        sizes = node("Cast", node("ReduceSum", node("Sign", shares), slots, keepdims=0), to=TensorProto.INT64)
-        norms = node("Add", node("ReduceL2", shares, axes=[2]), self.exact("least", torch.tensor(LEAST_SHARE)))
-        scaled = node("Reshape", node("Gather", self.constant("words.scales", scales), ids), shape)
-        weights = node("Unsqueeze", node("Mul", node("Div", shares, norms), scaled), slots)
-        words = node("Cast", node("Gather", self.constant("words", values), ids), to=TensorProto.FLOAT)
-        pooled = node("Squeeze", node("MatMul", weights, words), slots)
-        return node("Add", pooled, node("Gather", self.exact("sizes", model.sizes), sizes))
-
-    def embeddings(self) -> str:
-        tables = self.model.encoder.embeddings
+    def embeddings(self, layout: torch.Tensor | None = None) -> str:
+        tables = self.encoder.embeddings
         zero, one = (self.constant(f"int{i}", np.array([i], np.int64)) for i in range(2))
-        length = self.node("Squeeze", self.node("Shape", INPUTS["layout"], start=1))
-        positions = self.node("Range", self.node("Squeeze", zero), length, self.node("Squeeze", one))
+        length = self.node("Squeeze", self.node("Shape", INPUTS["ids"], start=1))
+        self.positions = self.node("Range", self.node("Squeeze", zero), length, self.node("Squeeze", one))
         places = tables.position_embeddings.weight + tables.token_type_embeddings.weight[0]
-        x = self.node("Add", self.groups(), self.lookup("layout", self.model.layout_table(), INPUTS["layout"]))
-        x = self.node("Add", x, self.lookup("positions", places, positions))
-        scale = self.exact("norm.weight", tables.LayerNorm.weight)
-        shift = self.exact("norm.bias", tables.LayerNorm.bias)
-        x = self.node("LayerNormalization", x, scale, shift, epsilon=tables.LayerNorm.eps)
-        return self.node("Cast", x, to=helper.np_dtype_to_tensor_dtype(np.dtype(self.real)))
+        x = self.lookup("words", tables.word_embeddings.weight, INPUTS["ids"])
+        if layout is not None:
+            x = self.node("Add", x, self.lookup("layout", layout, INPUTS["layout"]))
+        x = self.node("Add", x, self.lookup("positions", places, self.positions))
+        scale, shift = (
+            self.exact("norm.weight", tables.LayerNorm.weight),
+            self.exact("norm.bias", tables.LayerNorm.bias),
+        )
+        return self.node("LayerNormalization", x, scale, shift, epsilon=tables.LayerNorm.eps)
+
+    def groups(self, tokens: str, model: TokenModel) -> str:
+        """The weighted mean of each group's tokens, and the vector of its size."""
+        node, last = self.node, self.constant("int2", np.array([2], np.int64))
+        ends = node("CumSum", INPUTS["sizes"], node("Squeeze", "int1"))
+        before_end = node("Less", self.positions, node("Unsqueeze", ends, last))
+        from_start = node("GreaterOrEqual", self.positions, node("Unsqueeze", node("Sub", ends, INPUTS["sizes"]), last))
+        shares = node("Unsqueeze", node("Gather", self.exact("shares", model.salience.exp()), INPUTS["ids"]), "int1")
+        shares = node("Mul", node("Cast", node("And", before_end, from_start), to=TensorProto.FLOAT), shares)
+        totals = node("Add", node("ReduceSum", shares, last), self.exact("least", torch.tensor(LEAST_SHARE)))
+        means = node("MatMul", node("Div", shares, totals), tokens)
+        return node("Add", means, node("Gather", self.exact("sizes", model.sizes), INPUTS["sizes"]))
 
     def residual(self, x: str, skip: str, name: str, block: Any) -> str:
         """BERT's dense layer, skip connection and layer norm."""
@@ -83,15 +83,18 @@ class Graph(Builder):
         wide = self.node("BiasGelu", wide, self.reals(f"{name}.up.bias", layer.intermediate.dense.bias), domain=FUSED)
         return self.residual(wide, x, f"{name}.down", layer.output)
 
-    def build(self) -> onnx.ModelProto:
-        x = self.embeddings()
+    def encoded(self, embeddings: str) -> str:
+        x = self.node("Cast", embeddings, to=helper.np_dtype_to_tensor_dtype(np.dtype(self.real)))
         lengths = self.node("ReduceSum", self.node("Cast", INPUTS["mask"], to=TensorProto.INT32), "int1", keepdims=0)
-        for i, layer in enumerate(self.model.encoder.encoder.layer):
+        for i, layer in enumerate(self.encoder.encoder.layer):
             x = self.layer(x, f"layer{i}", layer, lengths)
-        x = self.node("Cast", x, to=TensorProto.FLOAT)
-        x = self.node("MatMul", x, self.constant("heads", floats(self.model.heads.weight).T))
-        bias = self.exact("heads.bias", self.model.heads.bias)
-        return self.finish(self.node("Add", x, bias), INPUTS.values(), self.model.spec.width())
+        return self.node("Cast", x, to=TensorProto.FLOAT)
+
+    def build(self, model: TokenModel) -> onnx.ModelProto:
+        x = self.encoded(self.groups(self.embeddings(model.layout_table()), model))
+        x = self.node("MatMul", x, self.constant("heads", floats(model.heads.weight).T))
+        x = self.node("Add", x, self.exact("heads.bias", model.heads.bias))
+        return self.finish(x, INPUTS.values(), model.spec.width())
 
 
 class Int8Graph(Graph):
@@ -107,7 +110,7 @@ class Int8Graph(Graph):
         outputs = [f"{name}.{part}" for part in "qkv"]
         projected = self.node("DynamicQuantizeMatMul", x, *self.matrix(name, weights), "", bias, domain=FUSED)
         self.nodes.append(helper.make_node("Split", [projected], outputs, axis=2))
-        heads = self.model.encoder.config.num_attention_heads
+        heads = self.encoder.config.num_attention_heads
         return self.node("MultiHeadAttention", *outputs, domain=FUSED, num_heads=heads)
 
 
@@ -125,7 +128,7 @@ class Fp16Graph(Graph):
         return self.node("MatMul", x, self.halves(name, weights))
 
     def attention(self, x: str, name: str, weights: torch.Tensor, bias: str, lengths: str) -> str:
-        heads = self.model.encoder.config.num_attention_heads
+        heads = self.encoder.config.num_attention_heads
         return self.node("Attention", x, self.halves(name, weights), bias, lengths, domain=FUSED, num_heads=heads)
 
 

@@ -4,10 +4,8 @@ inference/groups.go does the same, and testdata/golden/tokens.json holds the two
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from .text import BLANK, JOINED, LAYOUT_FACTORS, LINE, SPACE, Tokens
@@ -18,9 +16,6 @@ STOPS = (".", ";", ":")
 CUES = ("shall", "must", "may", "should", "not", "no", "means")
 LOWER_CASE, PUNCTUATION = 0, 4  # Shapes.
 FULL, LONG = 3, 4  # Widths.
-
-# A row for each group: the layout id of its first token, then its tokens' ids, padded.
-Inputs = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -57,7 +52,3 @@ class Grouping:
             if at_edge or ids[i] in self.cues or ids[i - 1] in self.cues or i - edges[-1] == self.size:
                 edges.append(i)
         return [*edges, n]
-
-    def inputs(self, tokens: Tokens, edges: list[int], pad_id: int) -> Inputs:
-        rows = [[tokens.layout[a], *tokens.ids[a:b], *[pad_id] * (self.size - b + a)] for a, b in pairwise(edges)]
-        return np.array(rows, np.int64).reshape(-1, 1 + self.size)

@@ -20,10 +20,9 @@ LOSS_WEIGHTS = {
     "continued": 0.1,
     "continues": 0.1,
 }
-COPYING = 0.5  # The share of the loss that goes to a teacher, if there is one.
+COPYING = 0.7  # The share of the loss that goes to a teacher, if there is one.
 LOGIT_WEIGHT = 0.3
-WORD_DROPOUT = 0.05  # Of the words that share a group.
-LEAST_SHARE = 1e-6  # Keeps a group of nothing but padding finite.
+LEAST_SHARE = 1e-6  # Keeps padding finite.
 
 
 def _layout_features() -> torch.Tensor:
@@ -58,25 +57,20 @@ class TokenModel(nn.Module):
     def layout_table(self) -> torch.Tensor:
         return self.features @ self.layout
 
-    def shares(self) -> torch.Tensor:
-        """Each word's weight in its group. Padding has none."""
-        return self.salience.exp().index_fill(0, torch.tensor(self.spec.pad_id, device=self.salience.device), 0)
-
-    def forward(self, inputs: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        layout, ids = inputs[..., 0], inputs[..., 1:]
-        shares = self.shares()[ids]
-        sizes = (ids != self.spec.pad_id).sum(-1)
-        if self.training:
-            shares = shares * ((torch.rand_like(shares) > WORD_DROPOUT) | (sizes[..., None] == 1))
-        shares = nn.functional.normalize(shares, dim=-1, eps=LEAST_SHARE)
-        words = (shares[..., None, :] @ self.encoder.embeddings.word_embeddings(ids))[..., 0, :]
-        embedded = words + self.features[layout] @ self.layout + self.sizes[sizes]
-        hidden = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
+    def forward(self, ids: torch.Tensor, layout: torch.Tensor, sizes: torch.Tensor) -> torch.Tensor:
+        """A group is a weighted mean of its tokens' embeddings, which leaves a trained model nearly as it was."""
+        tables = self.encoder.embeddings
+        tokens = tables(inputs_embeds=tables.word_embeddings(ids) + self.features[layout] @ self.layout)
+        places, ends = torch.arange(ids.shape[1], device=ids.device), sizes.cumsum(1)[..., None]
+        shares = ((places < ends) & (places >= ends - sizes[..., None])) * self.salience[ids].exp()[:, None]
+        hidden = shares / (shares.sum(-1, keepdim=True) + LEAST_SHARE) @ tokens + self.sizes[sizes]
+        for layer in self.encoder.encoder.layer:
+            hidden = layer(hidden, (sizes > 0)[:, None, None])
         logits: torch.Tensor = self.heads(hidden)
         return logits
 
     def loss(self, batch: Batch) -> torch.Tensor:
-        logits = self(batch.inputs, batch.mask).float()
+        logits = self(batch.ids, batch.layout, batch.sizes).float()
         total = torch.zeros((), device=logits.device)
         for name, columns in self.spec.columns().items():
             own, targets = logits[..., columns], batch.targets[..., columns]
@@ -85,5 +79,5 @@ class TokenModel(nn.Module):
                 distance = (own - batch.guide[..., columns]).var(-1, correction=0)
                 losses = (1 - COPYING) * losses + COPYING * LOGIT_WEIGHT * distance * targets.sum(-1)
             total = total + LOSS_WEIGHTS[name] * losses.sum()
-        loss: torch.Tensor = total / batch.mask.sum()
+        loss: torch.Tensor = total / (batch.sizes > 0).sum()
         return loss

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
-from .groups import Grouping, Inputs
+from .groups import Grouping
 from .pages import Label, Page
 
 OUTSIDE, BEGIN, INSIDE, END = range(4)
@@ -18,7 +16,7 @@ LABEL_HEADS = ("theme", "topic", "subtopic")
 class Spec:
     heads: dict[str, list[str]]  # Each head's classes. The logits are these, side by side, in this order.
     labels: list[Label]
-    window: int  # Groups, with the two special tokens.
+    window: int  # Tokens, with the two special ones.
     overlap: int
     first_id: int
     last_id: int
@@ -48,11 +46,6 @@ class Spec:
             theme, topic, subtopic = label.split("-")
             classes |= {"theme": theme, "topic": topic, "subtopic": f"{topic}-{subtopic}"}
         return classes
-
-    def window_of(self, inputs: Inputs) -> Inputs:
-        """Put the special tokens around some groups."""
-        first, last = ([0, i, *[self.pad_id] * (self.grouping.size - 1)] for i in (self.first_id, self.last_id))
-        return np.vstack([first, inputs, last])
 
     def width(self) -> int:
         return sum(map(len, self.heads.values()))

@@ -48,13 +48,13 @@ def starting_point(base: Stored | str, train: list[Page], labels: list[Label], r
     elif not heads["kind"]:
         raise InputError("no region has a kind")
     else:
-        start = _pretrained(base, heads, labels, reading)
+        start = _untrained(base, heads, labels, reading)
     if window > (positions := start.model.encoder.config.max_position_embeddings):
         raise InputError(f"--window {window} is over the base model's {positions} positions")
     return start
 
 
-def _pretrained(base: str, heads: dict[str, list[str]], labels: list[Label], reading: Reading) -> Start:
+def pretrained(base: str) -> tuple[BertModel, Tokenizer]:
     revision = BASE_REVISION if base == BASE else "main"
     try:
         config = AutoConfig.from_pretrained(base, revision=revision)
@@ -66,7 +66,11 @@ def _pretrained(base: str, heads: dict[str, list[str]], labels: list[Label], rea
     config.attention_probs_dropout_prob = 0.0
     encoder = BertModel.from_pretrained(base, revision=revision, config=config, add_pooling_layer=False)
     stock = AutoTokenizer.from_pretrained(base, revision=revision)
-    tokenizer = for_pages(Tokenizer.from_str(stock.backend_tokenizer.to_str()))
-    specials = stock.cls_token_id, stock.sep_token_id, stock.pad_token_id
-    spec = Spec(heads, labels, reading.window, reading.overlap, *specials, Grouping.of(tokenizer, reading.group))
+    return encoder, for_pages(Tokenizer.from_str(stock.backend_tokenizer.to_str()))
+
+
+def _untrained(base: str, heads: dict[str, list[str]], labels: list[Label], reading: Reading) -> Start:
+    encoder, tokenizer = pretrained(base)
+    (first, last), pad = tokenizer.encode("").ids, encoder.config.pad_token_id or 0
+    spec = Spec(heads, labels, reading.window, reading.overlap, first, last, pad, Grouping.of(tokenizer, reading.group))
     return Start(TokenModel(encoder, spec), tokenizer)

@@ -16,13 +16,12 @@ class Teacher:
         self.spec, self.network = stored.spec, onnx_network(stored.graph)
         self.known: dict[int, NDArray[np.float16]] = {}
 
-    def __call__(self, tokens: Tokens, edges: list[int], keep: bool) -> NDArray[np.float16]:
-        """The mean of its logits over each of the student's groups. keep is for a page that will come again."""
+    def __call__(self, tokens: Tokens, keep: bool) -> NDArray[np.float16]:
+        """Its logits for each token. keep is for a page that will come again."""
         key = hash((*tokens.ids, *tokens.layout))
         if key in self.known:
             return self.known[key]
-        sums = np.add.reduceat(token_logits(tokens, self.spec, self.network), edges[:-1])
-        means: NDArray[np.float16] = (sums / np.diff(edges)[:, None]).astype(np.float16)
+        logits = token_logits(tokens, self.spec, self.network).astype(np.float16)
         if keep:
-            self.known[key] = means
-        return means
+            self.known[key] = logits
+        return logits

@@ -48,13 +48,21 @@ class Trainer:
     salience_boost = 60
     least_head_rate = 1.2e-3  # A gentle fine-tuning must still learn a new class.
 
-    def __init__(self, model: TokenModel, finder: evaluate.Finder, recipe: Recipe, work: Path, identity: str) -> None:
+    def __init__(
+        self,
+        model: TokenModel,
+        finder: evaluate.Finder,
+        recipe: Recipe,
+        work: Path,
+        identity: str,
+        teacher: batches.Guide | None,
+    ) -> None:
         """identity names the data and the base model, so that a checkpoint of another run is never resumed."""
         self.model, self.finder, self.recipe, self.work = model, finder, recipe, work
         self.identity = f"{identity} {recipe}"
         self.device = model.layout.device
         encoder = [p for p in model.encoder.parameters() if p.requires_grad]
-        head_boost = max(self.new_layer_boost, self.least_head_rate / recipe.learning_rate)
+        head_boost = max(self.new_layer_boost, self.least_head_rate / recipe.learning_rate * (teacher is None))
         groups = [
             {"params": [p for p in encoder if p.dim() > 1], "boost": 1, "weight_decay": 0.05},
             {"params": [p for p in encoder if p.dim() == 1], "boost": 1},
@@ -64,7 +72,7 @@ class Trainer:
         ]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=0, betas=(0.9, 0.98), fused=True)
         self.progress = Progress()
-        self.teacher: batches.Guide | None = None
+        self.teacher = teacher
 
     def fit(self, train: list[Page], dev: list[Page]) -> Progress:
         """Train, and leave the model with the weights of its best epoch."""
@@ -92,7 +100,7 @@ class Trainer:
         if 3 * (progress.epoch + 1) > 2 * recipe.epochs:  # The last third, by when the boundaries are mostly learned.
             pages = pages + collages(pages, round(self.collage_share * len(pages)), rng)
         todo = batches.epoch(pages, self.finder.tokenizer, spec, recipe.batch_tokens, rng, self.teacher)
-        self.model.train()
+        self.model.train(self.teacher is None)  # Dropout would only blur what is to be copied.
         title = f"epoch {progress.epoch + 1}/{recipe.epochs}"
         interval = 0.5 if sys.stderr.isatty() else 30
         bar = tqdm(todo[progress.step :], title, len(todo), initial=progress.step, mininterval=interval)
@@ -101,7 +109,7 @@ class Trainer:
             torch.manual_seed(random.Random(f"{recipe.seed} {progress.epoch} {progress.step}").getrandbits(63))
             done = (progress.epoch + (progress.step + 0.5) / len(todo)) / recipe.epochs
             warm_up = max(self.warm_up, self.fewest_warm_up_steps / (len(todo) * recipe.epochs))
-            loss = self._step(batches.collate(windows, spec), min(done / warm_up, (1 - done) / (1 - self.warm_up)))
+            loss = self._step(batches.collate(windows), min(done / warm_up, (1 - done) / (1 - self.warm_up)))
             bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
             progress.step += 1
             if progress.step % self.checkpoint_steps == 0:

@@ -9,20 +9,21 @@ from pathlib import Path
 import numpy as np
 import torch
 from tokenizers import ByteLevelBPETokenizer, Tokenizer, processors
-from transformers import RobertaConfig, RobertaForTokenClassification
+from transformers import AutoTokenizer, BertConfig, BertModel, RobertaConfig, RobertaForTokenClassification
 
 from regstream_training import text
 from regstream_training.pages import DEFAULT_ONTOLOGY, read_ontology, read_pages
 from regstream_training.restore import Stored
+from regstream_training.start import BASE, BASE_REVISION
 from regstream_training.taggers import pieces
-from regstream_training.windows import plan
+from regstream_training.windows import cut, plan
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES_FILE = ROOT / "testdata/pages.jsonl"
 PAGES = read_pages(PAGES_FILE, read_ontology(DEFAULT_ONTOLOGY))
 
 TEXTS = [
-    *(page.text for page in PAGES[1:]),
+    *(page.text for page in PAGES),
     "\ufeff\uf0b7\tUPPER Title lower 12 §§\u2028next\x0cpage\rold mac\u200b\n \n\n 漢字 soft\xadhyphen ΣΑΣ ﬄ\n\u0301",
     "A firm shall keep the records of every one of its many customers, and\nmay not sell them to any other person "
     "whom it meets; and\nb. must, on request, show them to the authority without delay\nin full, or else pay a\nFine.",
@@ -37,7 +38,7 @@ def golden_tokens():
     return {
         "texts": [
             {"text": s, "ids": t.ids, "layout": t.layout, "start": t.starts, "end": t.ends}
-            | {"edges": stored.spec.grouping.edges(t)}
+            | {"edges": cut(t, stored.spec, stored.spec.overlap)[0]}
             for s, t in tokenized
         ],
         "windows": [
@@ -45,6 +46,15 @@ def golden_tokens():
             for n, size, overlap in [(0, 8, 2), (510, 510, 128), (511, 510, 128), (2000, 510, 255), (30, 7, 0)]
         ],
     }
+
+
+def tiny_encoder(folder):
+    """An untrained encoder of two small layers, with the real tokenizer."""
+    torch.manual_seed(0)
+    config = BertConfig(hidden_size=48, num_hidden_layers=2, num_attention_heads=4, intermediate_size=96)
+    BertModel(config).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(BASE, revision=BASE_REVISION).save_pretrained(folder)
+    return folder
 
 
 def small_roberta_tokenizer():
@@ -113,7 +123,7 @@ def _example(tokenizer, page, tags, scheme):
 
 def golden_pieces():
     """Pages with every kind of piece and cue, and what the heading tagger makes of them."""
-    tokenizer = text.for_pages(Tokenizer.from_file(str(ROOT / "models/headings/tokenizer.json")))
+    tokenizer = text.for_pages(Tokenizer.from_file(str(ROOT / "models/regions/tokenizer.json")))
     odd = (
         "  Page 4 of 9\r\n\r\nPART\xa0IV — Réports 𝟙\n‘‘(B) DISCLOSURES.—A firm may tell.\n12\n- 3 -"
         "\nSec. 5.\tScope. It is wide."

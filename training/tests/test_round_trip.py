@@ -7,28 +7,20 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 import torch
-from fixtures import PAGES, PAGES_FILE, ROOT, export_roberta
+from fixtures import PAGES, PAGES_FILE, ROOT, export_roberta, tiny_encoder
 from tokenizers import Tokenizer
-from transformers import AutoTokenizer, BertConfig, BertModel
 
 from regstream_training import bundle, evaluate
 from regstream_training.__main__ import main
 from regstream_training.decode import softmax
 from regstream_training.pages import Region
 from regstream_training.restore import Stored
-from regstream_training.start import BASE, BASE_REVISION
 from regstream_training.train import Trainer
 
 
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
-    """An untrained encoder of two small layers, with the real tokenizer."""
-    folder = tmp_path_factory.mktemp("base")
-    torch.manual_seed(0)
-    config = BertConfig(hidden_size=48, num_hidden_layers=2, num_attention_heads=4, intermediate_size=96)
-    BertModel(config).save_pretrained(folder)
-    AutoTokenizer.from_pretrained(BASE, revision=BASE_REVISION).save_pretrained(folder)
-    return folder
+    return tiny_encoder(tmp_path_factory.mktemp("base"))
 
 
 def arguments(base, folder, *more):
@@ -104,3 +96,13 @@ def test_a_plain_export_with_roberta_bases_tokenizer_loads(tmp_path):
     export_roberta(Tokenizer.from_pretrained("FacebookAI/roberta-base"), tmp_path, "BIO")
     for page, found in list(zip(PAGES, extract(tmp_path), strict=True))[1:]:
         assert [(s["start"], s["end"], s["kind"]) for s in found] == [(r.start, r.end, r.kind) for r in page.regions]
+
+
+def test_a_model_that_skims_learns_to_copy_one_that_reads_every_token(base, tmp_path, capsys):
+    main(arguments(base, tmp_path / "whole", "--epochs=30", "--patience=30", "--group=1"))
+    capsys.readouterr()
+    main(arguments(tmp_path / "whole/tiny", tmp_path / "skim", "--epochs=8", "--patience=8", "--distil"))
+    report = json.loads(capsys.readouterr().out)
+    assert report["dev"]["int8"]["region_f1"] >= report["dev, before"]["region_f1"] - 0.1 > 0.7
+    with pytest.raises(SystemExit, match="--distil needs"):
+        main(arguments(base, tmp_path / "none", "--distil"))

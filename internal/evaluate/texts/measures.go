@@ -35,6 +35,7 @@ type Report struct {
 	Texts    int
 	Measures []*Measure
 	Accuracy map[string]float64
+	Rankings []Ranking
 	Mistakes []Mistake
 }
 
@@ -92,6 +93,7 @@ func (g *Gold) Report() Report {
 			}))
 		}
 	}
+	g.scoreRisks(&report)
 	for _, m := range report.Measures {
 		m.Precision, m.Recall = float64(m.right)/float64(max(m.Found, 1)), float64(m.recalled)/float64(max(m.Labelled, 1))
 		m.F1 = 2 * m.Precision * m.Recall / max(m.Precision+m.Recall, 1e-9)
@@ -114,14 +116,17 @@ func (report *Report) count(r *record, name string, labelled, found []mark, same
 				continue
 			}
 			text := string(r.text[max(a.Start-40, 0):a.Start]) + "⟦" + string(r.text[a.Start:min(a.End, a.Start+120)]) + "⟧" + string(r.text[a.End:min(a.End+30, len(r.text))])
-			text = strings.Join(strings.FieldsFunc(text, tagging.IsBlank), " ")
-			report.Mistakes = append(report.Mistakes, Mistake{strings.Trim(string(r.ID), `"`), name, strings.TrimSpace(mistake + " " + a.Type), a.Start, a.End, text})
+			report.Mistakes = append(report.Mistakes, Mistake{strings.Trim(string(r.ID), `"`), name, strings.TrimSpace(mistake + " " + a.Type), a.Start, a.End, oneLine([]rune(text))})
 		}
 		return n
 	}
 	m.recalled += tally(labelled, found, "missed", same)
 	m.right += tally(found, labelled, "wrong", func(a, b mark) bool { return same(b, a) })
 	return len(report.Mistakes) == before
+}
+
+func oneLine(text []rune) string {
+	return strings.Join(strings.FieldsFunc(string(text), tagging.IsBlank), " ")
 }
 
 func exact(a, b mark) bool         { return a.Span == b.Span }

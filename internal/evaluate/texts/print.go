@@ -19,6 +19,9 @@ func (r Report) WriteJSON(w io.Writer) error {
 	for name, accuracy := range r.Accuracy {
 		fields[name+"_accuracy"] = rounded(accuracy)
 	}
+	for _, at := range r.Rankings {
+		fields[fmt.Sprint("risk_recall_at_", at.Depth)], fields[fmt.Sprint("risk_map_at_", at.Depth)] = rounded(at.Recall), rounded(at.MAP)
+	}
 	if len(r.Mistakes) > 0 {
 		fields["errors"] = r.Mistakes
 	}
@@ -38,6 +41,12 @@ func (r Report) WriteTable(w io.Writer) error {
 			printf("\taccuracy %.3f", accuracy)
 		}
 		printf("\n")
+	}
+	for i, at := range r.Rankings {
+		if i == 0 {
+			printf("\nrisks\trecall\tmap\n")
+		}
+		printf("at %d\t%.3f\t%.3f\n", at.Depth, at.Recall, at.MAP)
 	}
 	for i, m := range r.Mistakes {
 		if i == 0 {

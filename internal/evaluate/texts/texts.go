@@ -17,6 +17,7 @@ import (
 	"regstream/internal/annotate"
 	"regstream/internal/heading"
 	"regstream/internal/labelled"
+	"regstream/internal/risk"
 	"regstream/internal/source"
 	"regstream/schemas"
 )
@@ -34,7 +35,8 @@ type mark struct {
 type marks struct {
 	Sentences, References, Headings []mark
 	Actor                           *mark
-	TimeLimits                      []mark `json:"time_limits"`
+	TimeLimits                      []mark         `json:"time_limits"`
+	Risks                           []schemas.Risk // found
 }
 
 type record struct {
@@ -46,13 +48,18 @@ type record struct {
 	Nodes []node // of MarkupMnA
 
 	text         []rune
+	risks        []string // nil if they were not labelled
 	hasActor     bool
 	found, plain marks // plain is without the markup
 }
 
 // Gold is labelled texts, and what has been found in them.
 type Gold struct {
-	Split   string // if not "", the only one to take
+	Split string // if not "", the only one to take
+	// The risks that would be emitted, of those that were found.
+	RiskTop      int
+	RiskMinScore float64
+
 	records []*record
 	byID    map[string]*record
 }
@@ -85,11 +92,20 @@ func (g *Gold) Len() int { return len(g.records) }
 
 // label takes the fields that a line has, and keeps the others.
 func (r *record) label(line []byte) error {
-	var has struct{ Actor json.RawMessage }
+	var has struct {
+		Actor json.RawMessage
+		Risks json.RawMessage `json:"risk_ids"`
+	}
 	if err := cmp.Or(labelled.Unmarshal(line, r), labelled.Unmarshal(line, &has)); err != nil {
 		return err
 	} else if r.Text == nil {
 		return errors.New("text is missing; labels without their texts go in --labels")
+	}
+	if has.Risks != nil {
+		ids, err := risk.IDs(has.Risks)
+		if r.risks = append([]string{}, slices.Compact(slices.Sorted(slices.Values(ids)))...); err != nil {
+			return err
+		}
 	}
 	r.hasActor = r.hasActor || has.Actor != nil
 	others := slices.Clone(r.Spans)

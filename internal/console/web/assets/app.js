@@ -4,6 +4,24 @@
 const main = document.getElementById("main");
 const waiting = (text = "Loading…") => el("p.waiting", { role: "status" }, text);
 
+// part redraws only when its data changes, and leaves the keyboard on the link where it was.
+function part(name, draw) {
+  const node = el(name);
+  let last;
+  node.update = (...data) => {
+    if (last === (last = JSON.stringify(data))) return;
+    const link = node.contains(document.activeElement) && document.activeElement.href;
+    fill(node, draw(...data));
+    if (link) [...node.querySelectorAll("a")].find((a) => a.href === link)?.focus({ preventScroll: true });
+  };
+  return node;
+}
+
+// repeat calls work while the page is seen, until the reader has left it.
+async function repeat(ms, left, work) {
+  for (; !left.aborted; await new Promise((wake) => setTimeout(wake, ms))) if (!document.hidden) await work();
+}
+
 async function api(path, options) {
   const response = await fetch(`api/${path}`, options).catch(() => {
     throw new Error("The console's process does not answer.");

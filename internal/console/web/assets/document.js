@@ -15,10 +15,13 @@ class DocumentView {
   // moved(tab) is told when the reader chooses another.
   constructor(view, tab, moved = () => {}) {
     Object.assign(this, { view, moved });
+    for (const item of [...view.provisions, ...view.pages.flatMap((page) => page.snippets)]) item.risks.forEach((risk) => Object.assign(risk, view.risks[risk.id]));
+    const letters = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}]/gu, "");
     const parts = Map.groupBy(view.provisions.flatMap((p) => p.parts.map((part) => ({ ...part, provision: p }))), (part) => part.page_number);
     for (const page of view.pages) {
       withTexts(page, page.snippets);
-      page.parts = parts.get(page.page_number) ?? [];
+      // A part may be of an earlier text of the page: one that has since been corrected, or is missing from this version.
+      page.parts = (parts.get(page.page_number) ?? []).filter((part) => letters(part.provision.text).includes(letters(page.chars.slice(part.start, part.end).join("")).slice(0, 30)));
       for (const s of page.snippets) {
         s.provisions = page.parts.filter((part) => part.start < s.end && s.start < part.end).map((part) => part.provision);
         s.citation = s.provisions[0]?.citation;
@@ -29,13 +32,13 @@ class DocumentView {
     }).filter(([, name]) => name);
     fill(this.tabs, this.names.map(([key, name]) => el("button", { onclick: () => (this.open(key), moved(key)) }, name)));
     this.root = el("div", this.title(), (view.warnings ?? []).map((warning) => notice(warning)), this.tabs, this.content);
-    this.layout = el("div.layout", this.outline(), el("div", this.toolbar, this.body));
+    this.layout = view.document?.state === "withdrawn" ? this.body : el("div.layout", el("div", this.toolbar, this.body), this.outline());
     this.open(this.names.some(([key]) => key === tab) ? tab : view.pages.length > 0 ? this.names[0][0] : "provisions");
   }
 
   title() {
     const { id, document: d, pages, provisions, trial } = this.view, about = d ?? pages[0];
-    const missing = d?.missing_pages.length > 0 && `lacks page ${d.missing_pages.slice(0, 12).join(", ")}${d.missing_pages.length > 12 ? " and more" : ""}`;
+    const missing = d?.state === "incomplete" && !d.page_count ? "its publisher gave no page count" : d?.missing_pages.length > 0 && `lacks page ${d.missing_pages.slice(0, 12).join(", ")}${d.missing_pages.length > 12 ? " and more" : ""}`;
     return el("header.title",
       el("h1", el("bdi", about.title || id), !trial && badge(d?.state ?? "arriving")),
       el("p", dotted(about.title && id, about.publisher, about.jurisdiction, about.published_at && `published ${about.published_at.slice(0, 10)}`,
@@ -65,6 +68,7 @@ class DocumentView {
 
   // go reveals a provision or a page, and lifts the filters if they hide it.
   go(id, number) {
+    history.pushState(history.state, ""); // so that Back returns to this place
     const find = () => (id ? this.nodes.get(id) : this.sheets.get(number));
     if (!find() && this.filters.any) {
       this.filters = new Filters();
@@ -82,9 +86,14 @@ class DocumentView {
     this.tab = tab;
     this.names.forEach(([key], i) => this.tabs.children[i].setAttribute("aria-current", key === tab));
     if (tab === "changes") return fill(this.content, changesView(this.view.id));
-    fill(this.toolbar, this.filters.controls([...this.view.provisions, ...this.view.pages.flatMap((page) => page.snippets)], () => this.draw()), this.tally, this.csv);
+    fill(this.toolbar, this.filters.controls([...this.view.provisions, ...this.view.pages.flatMap((page) => page.snippets)], () => this.filtered()), this.tally, this.csv);
     fill(this.content, this.layout);
     this.draw();
+  }
+
+  filtered() {
+    this.draw();
+    scrollBy(0, Math.min(this.tabs.getBoundingClientRect().bottom, 0));
   }
 
   draw() {
@@ -118,15 +127,15 @@ class DocumentView {
   }
 
   text(page) {
-    const snippets = page.snippets.filter((s) => this.filters.pass(s));
+    const snippets = page.snippets.filter((s) => (s.provisions.length > 0 ? s.provisions : [s]).some((item) => this.filters.pass(item)));
     const follow = (s, r) => this.follow(s.provisions.flatMap((p) => p.references).find((link) => plain(link.text) === plain(r.text)));
     const keep = (s, node) => s.provisions.forEach((p) => this.keep(p.id, node));
     return (snippets.length > 0 || !this.filters.any) && this.sheet(page, passage(page, 0, page.chars.length, snippets, follow, keep));
   }
 
-  provision(p) {
+  provision(p, attributes) {
     const chars = Array.from(p.text);
-    return this.keep(p.id, highlight(p, marked(chars, 0, chars.length, annotations(p, (link) => this.follow(link)))));
+    return this.keep(p.id, highlight(p, marked(chars, 0, chars.length, annotations(p, (link) => this.follow(link))), attributes));
   }
 
   provisions(provisions) {
@@ -150,10 +159,14 @@ class DocumentView {
         "data-kind": p.kind, title: dotted(p.citation, p.kind, p.label), onclick: () => card.focus(),
         style: { left: percent(left, page.width), top: percent(top, page.height), width: percent(right - left, page.width), height: percent(bottom - top, page.height) },
       }));
-      const light = (on) => () => drawn.forEach((box) => box.classList.toggle("lit", on));
-      const card = highlight(p, p.text, { tabindex: 0, onfocus: light(true), onblur: light(false), onmouseenter: light(true), onmouseleave: light(false) });
+      const light = (on) => (event) => {
+        drawn.forEach((box) => box.classList.toggle("lit", on));
+        if (event.type === "focus") card.parentNode.scrollTop = card.offsetTop - 5;
+      };
+      const card = this.provision(p, { tabindex: 0, onfocus: light(true), onblur: light(false), onmouseenter: light(true), onmouseleave: light(false) });
       boxes.push(drawn);
-      notes.push(this.keep(p.id, card));
+      card.shown = drawn[0];
+      notes.push(card);
     }
     const image = el("img", {
       loading: "lazy", src: `api/trials/${this.view.trial}/pages/${page.page_number}`, alt: `Page ${page.page_number}`,
@@ -164,10 +177,18 @@ class DocumentView {
   }
 }
 
-async function documentPage(query) {
-  const id = query.get("id");
+async function documentPage(query, left) {
+  const id = query.get("id") ?? "";
   const view = await api(`document?${new URLSearchParams({ id })}`);
-  return new DocumentView(view, query.get("tab"), (tab) => history.replaceState(null, "", documentLink(id, tab))).root;
+  const news = part("div", (state, revision) => {
+    if (revision > (view.document?.revision ?? 0)) return notice(`Revision ${revision} has come. `, el("button.link", { onclick: route }, "Show it"));
+    return state === "arriving" && notice(view.document ? "Pages of a newer version have come, and are not assembled yet." : "Its pages are arriving.");
+  });
+  repeat(3000, left, async () => {
+    const row = (await api(`live?${new URLSearchParams({ id })}`).catch(() => null))?.documents[0];
+    if (row) news.update(row.state, row.revision);
+  });
+  return el("div", news, new DocumentView(view, query.get("tab"), (tab) => history.replaceState(null, "", documentLink(id, tab))).root);
 }
 
 const documentLink = (id, tab) => `#/document?${new URLSearchParams(tab ? { id, tab } : { id })}`;

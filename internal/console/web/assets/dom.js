@@ -38,21 +38,25 @@ function choice(label, options, value, onchange) {
   return el("label", el("span", label), select);
 }
 
-// reveal scrolls to an element, and puts the keyboard there.
+// reveal scrolls to an element, or to what is shown for it, and puts the keyboard there.
 function reveal(node) {
-  node?.scrollIntoView({ block: "start" });
+  document.documentElement.style.scrollPaddingTop = `${(document.querySelector(".toolbar")?.offsetHeight ?? 0) + 50}px`;
+  (node?.shown ?? node)?.scrollIntoView({ block: node.shown ? "center" : "start" });
   node?.focus({ preventScroll: true });
 }
 
-// j and k step through whatever is marked as a stop, and / goes to the search.
+// j and k step through whatever is marked as a stop, / goes to the search, and Escape leaves it.
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && event.target.matches?.("input, select")) return event.preventDefault(), event.target.blur();
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.("input:not([type=file]), select")) return;
   if (event.key === "/") {
     event.preventDefault();
     document.querySelector("input[type=search]")?.focus();
   } else if (event.key === "j" || event.key === "k") {
     const stops = [...document.querySelectorAll("[data-stop]")];
-    const at = stops.indexOf(document.activeElement.closest("[data-stop]"));
-    reveal(at < 0 ? stops.find((stop) => stop.getBoundingClientRect().bottom > 120) : stops[at + (event.key === "j" ? 1 : -1)]);
+    const focused = document.activeElement.closest("[data-stop]"), box = focused && (focused.shown ?? focused).getBoundingClientRect();
+    const at = box?.bottom > 0 && box.top < innerHeight ? stops.indexOf(focused) : -1;
+    const inView = (stop) => stop.closest(".sheet").getBoundingClientRect().bottom > 120 && stop.getBoundingClientRect().bottom > 120;
+    reveal(at < 0 ? stops.find(inView) : stops[at + (event.key === "j" ? 1 : -1)]);
   }
 });

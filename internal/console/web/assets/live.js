@@ -38,7 +38,7 @@ function documents({ documents, matching, dropped, problem }, search) {
   }
   return [
     table(["Document", "State", "#Pages", "#Provisions", "#Revision", "#Changes", "#Updated"], documents.map((d) => [
-      [el("a", { href: documentLink(d.id) }, el("bdi", d.title || d.id)), el("small", dotted(d.title && d.id, d.publisher))], badge(d.state), number(d.pages),
+      [el("a", { href: documentLink(d.id) }, el("bdi", d.title || d.id)), el("small", dotted(d.title && d.id, d.publisher))], badge(d.state), d.pages > 0 && number(d.pages),
       d.revision > 0 && number(d.provisions), d.revision > 0 && number(d.revision),
       d.revision > 1 && el("a", { href: documentLink(d.id, "changes"), "aria-label": `${count(d.changes, "change")} in ${d.id}` }, number(d.changes)), when(d.updated),
     ])),
@@ -47,22 +47,9 @@ function documents({ documents, matching, dropped, problem }, search) {
 }
 
 const deadLetters = (letters) => letters.length > 0 && [
-  el("div.heading", el("h2", "Dead letters"), el("p", el("code", "regstream redrive"), " sends them again")),
+  el("div.heading", el("h2", "Dead letters"), el("p", el("code", "regstream redrive --republish"), " sends them again")),
   table(["Reason", "What happened", "#Time"], letters.map((letter) => [el("code", letter.reason), letter.message, when(letter.time)])),
 ];
-
-// part redraws only when its data changes, and leaves the keyboard on the link where it was.
-function part(name, draw) {
-  const node = el(name);
-  let last;
-  node.update = (...data) => {
-    if (last === (last = JSON.stringify(data))) return;
-    const link = node.contains(document.activeElement) && document.activeElement.href;
-    fill(node, draw(...data));
-    if (link) [...node.querySelectorAll("a")].find((a) => a.href === link)?.focus({ preventScroll: true });
-  };
-  return node;
-}
 
 async function livePage(_, left) {
   const search = el("input", { type: "search", placeholder: "Find a document", "aria-label": "Find a document", oninput: () => refresh() });
@@ -79,8 +66,6 @@ async function livePage(_, left) {
   };
   const refresh = () => load().catch((error) => (error.status === 401 ? route() : trouble.update(error.message)));
   await load();
-  (async () => {
-    for (; !left.aborted; await new Promise((wake) => setTimeout(wake, 1000))) if (!document.hidden) await refresh();
-  })();
+  repeat(1000, left, refresh);
   return el("div", el("header.title", el("h1", "Live")), trouble, pace, el("div.heading", el("h2", "Documents"), search), list, letters);
 }

@@ -35,6 +35,7 @@ function note(item) {
     item.label && el("p.label", { title: item.label_confidence ? `The label's confidence is ${Math.round(100 * item.label_confidence)}%` : null }, item.label),
     share != null && el("p.confidence", el("span.meter", el("span", { style: { width: `${share}%` } })), `${share}% confident`),
     item.actor && el("p", "Who: ", item.actor.text),
+    (item.risks ?? []).slice(0, 3).map((r) => el("p.risk", { title: dotted(`${Math.round(100 * r.score)}% likely`, r.type, r.impact && `impact ${r.impact}`) }, el("b", r.id), " ", r.description)),
     (item.continued || item.continues) && el("p", dotted(item.continued && "Began earlier", item.continues && "Runs on")));
 }
 

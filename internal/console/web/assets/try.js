@@ -1,19 +1,17 @@
 // Try it: a file's provisions, with nothing published.
 "use strict";
 
-let tried; // the last file's view, which outlasts a visit to another page
+const result = el("div"); // it outlasts a visit to another page
 
 function tryPage(_, left) {
-  const result = el("div", tried?.root);
   const read = async (file) => {
     if (!file) return;
     fill(result, waiting(`Reading ${file.name}…`));
     try {
-      tried = new DocumentView(await api(`trials?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file }));
-      fill(result, tried.root);
+      fill(result, new DocumentView(await api(`trials?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file })).root);
     } catch (error) {
-      if (error.status === 401) return route();
-      fill(result, failure(error));
+      fill(result, error.status !== 401 && failure(error));
+      if (error.status === 401) route();
     }
     input.value = "";
   };

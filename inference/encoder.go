@@ -1,0 +1,103 @@
+package inference
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+
+	"regstream/internal/risk"
+)
+
+// exportWindow is what a Hugging Face encoder reads of a text, as ours does.
+const exportWindow = 128
+
+// encoder gives the mean of a text's hidden states.
+type encoder struct {
+	model  *Model
+	bundle *bundle
+}
+
+func openEncoder(b *bundle) (encoder, error) {
+	if b.Dimensions == 0 {
+		return encoder{}, fmt.Errorf("%s has no dimensions, so it is another kind of model", manifestFile)
+	}
+	b.Heads = []headSpec{{"states", make([]string, b.Dimensions)}}
+	e := encoder{new(Model), b}
+	err := e.model.prepare(b, 0, 0)
+	if err == nil {
+		err = e.model.start(b, b.Graphs.CPU, onCPU)
+	}
+	if err != nil {
+		return encoder{}, errors.Join(err, e.model.Close())
+	}
+	return e, nil
+}
+
+// Embed reads as much of a text as one window holds.
+func (e encoder) Embed(ctx context.Context, text string) ([]float32, error) {
+	m := e.model
+	m.inUse.RLock()
+	defer m.inUse.RUnlock()
+	if m.closed {
+		return nil, errClosed
+	}
+	page, err := m.tokenizer.encode(strings.ToValidUTF8(text[:min(len(text), 16*utf8.UTFMax*m.window)], ""))
+	if err != nil {
+		return nil, err
+	}
+	ids, sum := slices.Concat(m.tokenizer.prefix, page.ids[:min(len(page.ids), m.window)], m.tokenizer.suffix), make([]float32, m.session.width)
+	inputs := [][]int64{ids, slices.Repeat([]int64{1}, len(ids)), nil, make([]int64, len(ids)), nil}
+	return sum, m.session.feed(ctx, inputs, 1, len(ids), nil, func(states []float32) {
+		for state := range slices.Chunk(states, len(sum)) {
+			for i, value := range state {
+				sum[i] += value
+			}
+		}
+	})
+}
+
+// EmbedAll uses every core.
+func (e encoder) EmbedAll(ctx context.Context, texts []string) ([][]float32, error) {
+	return keptEmbeddings(e.bundle, texts, func() ([][]float32, error) {
+		embeddings := make([][]float32, len(texts))
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i, text := range texts {
+			group.Go(func() (err error) {
+				embeddings[i], err = e.Embed(ctx, text)
+				return err
+			})
+		}
+		return embeddings, group.Wait()
+	})
+}
+
+// readEncoderExport makes a manifest for a plain feature-extraction export.
+func (b *bundle) readEncoderExport() error {
+	var hf struct {
+		Size int `json:"hidden_size"`
+	}
+	if err := b.readConfig(&hf); err != nil {
+		return err
+	} else if hf.Size < 1 {
+		return errors.New("config.json has no hidden_size")
+	}
+	b.manifest = manifest{Name: "huggingface", Output: "last_hidden_state", Window: exportWindow, Dimensions: hf.Size}
+	return b.findGraph("feature-extraction")
+}
+
+// ranker reads the bundle's.
+func (b *bundle) ranker() (risk.Ranker, error) {
+	if b.Ranker.Features != risk.Scheme {
+		return risk.Ranker{}, fmt.Errorf("%s: ranker.features is %q, and this release computes %q", manifestFile, b.Ranker.Features, risk.Scheme)
+	}
+	trees, err := fs.ReadFile(b.files, b.Ranker.File)
+	return risk.Ranker{Trees: trees, Calibration: b.Ranker.Calibration}, err
+}

@@ -1,0 +1,78 @@
+// Package risk maps a statement to the risks in a register, after Kesen et al. 2022: several signals score each risk,
+// and a LambdaRank model combines them. No signal knows a particular risk, so it works on any register.
+package risk
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Sample stands in the place of a path for the register that we ship.
+const Sample = "sample"
+
+//go:embed register.csv
+var sample string
+
+const (
+	mostRisks    = 20_000
+	mostExamples = 50_000
+	longestID    = 200
+)
+
+// Risk is a row of a register.
+type Risk struct {
+	ID          string `json:"id"`
+	Description string `json:"description"`
+	Type        string `json:"type,omitempty"`
+	Impact      string `json:"impact,omitempty"`
+}
+
+var registerColumns = []column{
+	{"id", strings.Fields("riskid id riskref riskreference riskno risknumber riskcode ref reference refno code identifier no number key"), true},
+	{"description", strings.Fields("description riskdescription descriptionofrisk descriptionoftherisk enusdescription engbdescription desc riskstatement risk riskname risktitle name title text"), true},
+	{"name", strings.Fields("riskname risktitle name title risk"), false},
+	{"type", strings.Fields("type risktype category riskcategory"), false},
+	{"impact", strings.Fields("impact riskimpact impactscore impactrating severity"), false},
+}
+
+// ReadRegister reads a spreadsheet that was saved as CSV.
+func ReadRegister(path string) (risks []Risk, err error) {
+	text := sample
+	if path != Sample {
+		if text, err = readText(path); err != nil {
+			return nil, err
+		}
+	}
+	rows, err := readTable(text, registerColumns)
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]int{}
+	for _, r := range rows {
+		risk, name := Risk{r.get("id"), r.get("description"), r.get("type"), r.get("impact")}, r.get("name")
+		if name != "" && name != risk.Description {
+			risk.Description = strings.TrimSuffix(name+": "+risk.Description, ": ")
+		}
+		switch key := strings.ToLower(risk.ID); {
+		case risk.ID == "" && risk.Description == "": // such as a heading over a group of rows
+		case risk.ID == "":
+			return nil, fmt.Errorf("row %d has no id", r.number)
+		case len(risk.ID) > longestID:
+			return nil, fmt.Errorf("row %d: the id is over the limit of %d bytes", r.number, longestID)
+		case risk.Description == "":
+			return nil, fmt.Errorf("row %d: %q has no description", r.number, risk.ID)
+		case seen[key] > 0:
+			return nil, fmt.Errorf("row %d: the id %q is also in row %d", r.number, risk.ID, seen[key])
+		default:
+			seen[key], risks = r.number, append(risks, risk)
+		}
+	}
+	if len(risks) == 0 {
+		return nil, errors.New("has no risks below its header")
+	} else if len(risks) > mostRisks {
+		return nil, fmt.Errorf("has %d risks, over the limit of %d", len(risks), mostRisks)
+	}
+	return risks, nil
+}

@@ -1,0 +1,1 @@
+"""Trains the encoder and the ranker that map a provision to the risks in a register."""
