@@ -20,7 +20,7 @@ func extractCommand() *cobra.Command {
 		Long:  "Runs the service's pipeline from files to standard output, and gives the same events.\n\n" + filesHelp,
 		Example: `  regstream extract notice.pdf | jq -r 'select(.kind == "obligation") | .text'
   regstream extract --emit provisions act.html | jq -r '[.citation, .kind] | @tsv'
-  regstream extract --format csv --publisher MAS circulars/ > register.csv
+  regstream extract --format csv --publisher MAS circulars/ > obligations.csv
   regstream extract --emit pages rulebook.docx | jq -r .text`,
 		Args: needFiles,
 		PreRunE: func(cmd *cobra.Command, _ []string) error {

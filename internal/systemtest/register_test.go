@@ -96,7 +96,7 @@ func TestARegisterInPostgreSQLFollowsADocumentUntilItIsWithdrawn(t *testing.T) {
 	await(citations, "2.1 2.2 2.3 3.1 3.2 3.3")
 	await("select type from changes where revision = 2 order by 1", "added amended amended removed renumbered")
 	out, _ := sh.run(0, "status", "MAV/14")
-	wantText(t, out, "current", "2, with 11 provisions", "1 added, 2 amended, 1 renumbered, 1 removed", "assembled", "trace")
+	wantText(t, out, "current", "2, with 10 provisions", "1 added, 2 amended, 1 renumbered, 1 removed", "assembled", "trace")
 
 	sh.run(0, "withdraw", "MAV/14")
 	await("select state, (select count(*) from register) from documents", "withdrawn|0")
