@@ -11,7 +11,7 @@ SEEDS ?= 1
 FUZZTIME ?= 3m
 PYTHON = env=$$(scripts/python.sh training) && PYTHONPATH=training $$env/bin/python
 
-.PHONY: build native demo stage dist install uninstall check-release test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings train-risks fine-tune bench bench-risks bench-annotators bench-documents clean
+.PHONY: build native demo stage dist install uninstall check-release test test-kafka test-training chaos chaos-broken memory fuzz lint check-deploy train train-spans train-headings train-risks train-identifier fine-tune bench bench-identifiers bench-risks bench-annotators bench-documents clean
 
 # build, stage and lint all use -trimpath, so that Go compiles each package once for the three.
 build: native
@@ -109,6 +109,16 @@ train-headings: build
 	bin/regstream align --pages .build/training/read.jsonl $(DATA)/train.jsonl.gz >.build/training/own.jsonl 2>.build/training/align.log || true
 	$(TAGGER) headings --out models/headings --pages .build/training/own.jsonl $(ARGS) && rm models/headings/tokenizer.json
 
+IDENTIFIER = $(PYTHON) -m regstream_training.identifiers --train $(DATA)/train.jsonl.gz --dev $(DATA)/dev.jsonl.gz \
+	--encoder models/risks --regstream bin/regstream --work .build/training/identifiers
+
+train-identifier: build
+	@test -n "$(NAME)" -a -n "$(OUT)" || { echo "usage: make train-identifier NAME=blocks|graphseg|sentence OUT=my-bundle" >&2; exit 2; }
+	$(IDENTIFIER) "$(NAME)" --out "$(OUT)" $(ARGS)
+
+.build/identifiers/%/manifest.json: | build
+	$(IDENTIFIER) $(if $(filter blocks graphseg,$*),$*,sentence --variant $*) --out $(@D)
+
 # One command from corrected labels to a bundle. LABELS is Label Studio's export, or JSON Lines.
 fine-tune: build
 	@test -n "$(LABELS)" -a -n "$(OUT)" || { echo "usage: make fine-tune LABELS=export.json OUT=my-bundle [ONTOLOGY=ontology.json]" >&2; exit 2; }
@@ -118,6 +128,10 @@ fine-tune: build
 bench: build
 	$(PYTHON) bench/compare.py $(or $(PAGES),$(DATA)/test.jsonl.gz)
 	go test -run '^$$' -bench Feed -benchtime 3s ./inference -feed.pages $(abspath $(or $(PAGES),$(DATA)/test.jsonl.gz))
+
+# It first trains the bundles that are missing.
+bench-identifiers: build $(patsubst %,.build/identifiers/%/manifest.json,blocks graphseg transformer bilstm-crf)
+	python3 bench/identifiers.py $(or $(PAGES),$(DATA)/test.jsonl.gz) .build/identifiers
 
 bench-annotators: build
 	env=$$(scripts/python.sh splitters) && $$env/bin/python bench/annotators.py $(DATASETS)

@@ -9,13 +9,14 @@ import io
 import json
 import os
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import fastavro
 import numpy as np
 import onnxruntime
-from confluent_kafka import Consumer, Producer
+from confluent_kafka import Consumer, Message, Producer
 from fastavro.schema import fingerprint, to_parsing_canonical_form
 from tokenizers import Tokenizer
 
@@ -47,10 +48,13 @@ class Model:
         options.intra_op_num_threads, options.enable_mem_pattern = 1, False
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", options)
 
-    def network(self, window: Inputs) -> Floats:
+    @staticmethod
+    def feed(window: Inputs) -> dict[str, Any]:
         names, inputs = ("input_ids", "layout_ids", "group_sizes", "attention_mask"), [*window, [1] * len(window.sizes)]
-        feed = {name: np.array([row], np.int64) for name, row in zip(names, inputs, strict=True)}
-        logits: Floats = self.session.run(None, feed)[0][0]
+        return {name: np.array([row], np.int64) for name, row in zip(names, inputs, strict=True)}
+
+    def network(self, window: Inputs) -> Floats:
+        logits: Floats = self.session.run(None, self.feed(window))[0][0]
         return logits
 
     def findings(self, page: dict[str, Any]) -> list[dict[str, Any]]:
@@ -84,17 +88,23 @@ def main() -> None:
     settings = {"auto.offset.reset": "earliest", "enable.auto.offset.store": False, "heartbeat.interval.ms": 1000}
     consumer = Consumer({**brokers, "group.id": "baseline", "fetch.wait.max.ms": 100, **settings})
     consumer.subscribe(["regulation.pages"])
+
+    def acknowledged(page: Message, error: object, _: Message) -> None:
+        if not error:
+            consumer.store_offsets(page)
+
     while True:
         if (message := consumer.poll(1)) is None or message.error():
+            producer.poll(0)
             continue
         page: Any = fastavro.schemaless_reader(io.BytesIO((message.value() or b"")[10:]), pages.schema, None)
         page["model"], findings = "baseline", model.findings(page)
         for finding in findings:
             event = page | finding | {"text": page["text"][finding["start"] : finding["end"]]}
             producer.produce("regulation.snippets", snippet.encode(event), message.key())
-        producer.produce("regulation.page-results", result.encode(page | {"snippets": findings}), message.key())
-        producer.flush()
-        consumer.store_offsets(message)
+        value, store = result.encode(page | {"snippets": findings}), partial(acknowledged, message)
+        producer.produce("regulation.page-results", value, message.key(), on_delivery=store)
+        producer.poll(0)
 
 
 if __name__ == "__main__":

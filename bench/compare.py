@@ -10,7 +10,9 @@ import os
 import subprocess
 import sys
 import time
+import timeit
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,10 +55,11 @@ def runtime_alone(texts: list[str]) -> tuple[float, float]:
     """The same for our bundle in ONNX Runtime, a window to a core, with the windows made beforehand."""
     model = Model()
     pages = (cut(tokenize(model.tokenizer, text), model.spec, model.spec.overlap)[1] for text in texts)
-    windows = [inputs for page in pages for _, inputs in page]
+    windows = [model.feed(inputs) for page in pages for _, inputs in page]
+    model.session.run(None, windows[0])
     with ThreadPoolExecutor(CORES) as pool:
         began, cpu = time.perf_counter(), time.process_time()
-        for _ in pool.map(lambda window: model.network(window).shape, windows):
+        for _ in pool.map(lambda window: len(model.session.run(None, window)), windows):
             pass
         return (time.perf_counter() - began) / len(texts), (time.process_time() - cpu) / len(texts)
 
@@ -64,6 +67,13 @@ def runtime_alone(texts: list[str]) -> tuple[float, float]:
 def service(path: Path, *args: str) -> list[dict[str, Any]]:
     command = [str(BINARY), "bench", "--json", "--device=cpu", "--log-level=warn", *args, str(path)]
     return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+
+
+def one_page(texts: list[str]) -> float:
+    """The median of five runs, on the page of median length."""
+    page = json.dumps({"document_id": "a", "page_number": 1, "text": sorted(texts, key=len)[len(texts) // 2]}).encode()
+    run = partial(subprocess.run, [BINARY, "extract", "--device=cpu", "-"], input=page, capture_output=True, check=True)
+    return sorted(timeit.repeat(run, number=1, repeat=5))[2]
 
 
 def main() -> None:
@@ -99,6 +109,12 @@ def main() -> None:
             print(f"{row['peak_mb']:10.0f}", *(f"{text:>11}" for text in latencies), end="")
             print(f"{row['idle_percent_of_a_core']:9.1f}", end="")
         print()
+    cpu = dict(zip(("a", "b", "c", "off", "on", "two"), (row["cpu_ms_per_page"] for row in rows.values()), strict=True))
+    print(f"\nPer CPU-second, (d) off does {cpu['b'] / cpu['off']:.2f} of (b) and {cpu['c'] / cpu['off']:.2f} of (c).")
+    print(
+        f"The annotators cost {cpu['on'] / cpu['off']:.2f} times that, and two processes {cpu['two'] / cpu['off']:.2f}."
+    )
+    print(f"extract takes {one_page(texts):.2f} s on one page.")
     for name, row in rows.items():
         if row.get("stage_ms"):
             print(f"\n{name}: a lone page takes {row['trickle']['mean_ms']:.1f} on average,", end=" ")

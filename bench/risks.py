@@ -74,7 +74,7 @@ def entailment(statements: list[Statement], register: dict[str, str]) -> list[li
     return rankings
 
 
-def provisions(folder: Path, args: argparse.Namespace) -> None:
+def provisions(folder: Path, scratch: Path, args: argparse.Namespace) -> None:
     path, examples = folder / "register.csv", f"--risk-examples={folder / 'train.jsonl.gz'}"
     register = read_register(path)
     statements = [s for s in read_statements(folder / f"{args.split}.jsonl.gz", register) if s.risks]
@@ -85,6 +85,11 @@ def provisions(folder: Path, args: argparse.Namespace) -> None:
     show("the ranker, with examples", by_ranker(tuned), truths)
     alone = by_ranker(ranked(statements, path))
     show("the ranker, with descriptions only", alone, truths)
+    taught = [s for s in read_statements(folder / "train.jsonl.gz", register) if s.risks]
+    for count in (10, 50, 250):
+        (scratch / "few.jsonl").write_text(as_lines(random.Random(2).sample(taught, count)))
+        few = ranked(statements, path, f"--risk-examples={scratch / 'few.jsonl'}")
+        show(f"the ranker, with {count} examples", by_ranker(few), truths)
     stock = ranked(statements, path, examples, STOCK, "--risk-signals")
     for name in SIGNALS[:2]:
         show(f"{name}, stock encoder", by_signal(stock, name), truths)
@@ -153,6 +158,7 @@ def speed(data: Path, scratch: Path) -> None:
         return sum(os.times()[2:4]) - sum(before[2:4])
 
     def pages(*options: object) -> float:
+        cpu(*options, scratch / "one.txt")  # This fills the cache of embeddings.
         return cpu(*options, data / "regions/dev.jsonl.gz") - cpu(*options, scratch / "one.txt")
 
     print(f"with 1,000 risks, a page takes {pages('--risk-register', path) / pages():.2f} times as long")
@@ -163,11 +169,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--unseen", type=Path, required=True, help="the bundle that never saw a quarter of the risks")
     parser.add_argument("--split", default="test")
-    parser.add_argument("--entailment", type=int, default=12, help="how many statements that slow signal is tried on")
+    parser.add_argument("--entailment", type=int, default=20, help="how many statements that slow signal is tried on")
     args = parser.parse_args()
     print(f"{'':52} recall at 10, 20, 30; MAP at 10, 20, 30")
     with tempfile.TemporaryDirectory() as scratch:
-        provisions(args.data / "provisions", args)
+        provisions(args.data / "provisions", Path(scratch), args)
         nist(args.data / "risks/nist-800-53-attack", Path(scratch))
         speed(args.data, Path(scratch))
 

@@ -24,6 +24,10 @@ type Config struct {
 	HTTP           string        `key:"http" help:"the address for /metrics, /healthz and /readyz, or off"`
 	StallTimeout   time.Duration `key:"stall_timeout" help:"how long there may be lag with no progress before /healthz fails"`
 
+	Identifier      string  `key:"identifier" help:"how snippets are found" oneof:"token rules blocks graphseg sentence ensemble"`
+	IdentifierModel string  `key:"identifier_model" help:"the bundle for blocks, graphseg or sentence; ensemble takes that of sentence"`
+	EnsembleWeight  float64 `key:"ensemble_weight" help:"the token model's share in the ensemble"`
+
 	Model            string  `key:"model" help:"a bundle or a Hugging Face ONNX export (default: the embedded bundle)"`
 	Device           string  `key:"device" help:"where the model runs" oneof:"auto cpu cuda"`
 	GPU              int     `key:"gpu" help:"which of the visible GPUs to use, from 0; run a process for each"`
@@ -194,6 +198,8 @@ func Default() Config {
 		DrainTimeout:     20 * time.Second,
 		HTTP:             "127.0.0.1:9464",
 		StallTimeout:     2 * time.Minute,
+		Identifier:       "token",
+		EnsembleWeight:   0.5,
 		Device:           "auto",
 		Overlap:          -1,
 		IgnoreOThreshold: -1,

@@ -82,6 +82,13 @@ func (c *Config) Validate() error {
 	require(c.Risk.Register != "" || c.Risk.Examples+c.Risk.Encoder == "", "risk.examples and risk.encoder need risk.register")
 	require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
 
+	if c.Identifier == "token" || c.Identifier == "rules" {
+		require(c.IdentifierModel == "", "identifier_model is set, but the identifier %s takes none", c.Identifier)
+	} else {
+		require(c.IdentifierModel != "", "identifier is %s, so identifier_model must name a bundle: `make train-identifier` trains one", c.Identifier)
+	}
+	require(c.Device != "cuda" || c.Identifier == "token" || c.Identifier == "ensemble", "device is cuda, but the identifier %s runs only on the CPU", c.Identifier)
+	require(c.EnsembleWeight >= 0 && c.EnsembleWeight <= 1, "ensemble_weight must be from 0 to 1")
 	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")
 	require(c.GPU >= 0, "gpu must not be negative")
 	require(c.Batch.Tokens >= 0, "batch.tokens must not be negative")

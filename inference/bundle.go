@@ -46,6 +46,12 @@ type manifest struct {
 		Scheme string `json:"scheme"`
 		Slots  int    `json:"slots"`
 	} `json:"rows"`
+	Segments struct {
+		Identifier  string    `json:"identifier"`
+		Features    string    `json:"features"`
+		Cues        int       `json:"cues"`
+		Transitions []float32 `json:"transitions"`
+	} `json:"segments"`
 	Dimensions int    `json:"dimensions"` // of an encoder's states, which it has in place of heads
 	Borrows    string `json:"borrows"`    // the checksum of a table of words that its graph lacks
 	Ranker     struct {
@@ -57,14 +63,15 @@ type manifest struct {
 	SHA256      map[string]string `json:"sha256"`
 }
 
-// inputNames are the graph's names for its inputs. Only IDs is required.
+// inputNames are the graph's names for its inputs. It needs IDs, or else Vectors.
 type inputNames struct {
-	IDs    string `json:"ids"`
-	Mask   string `json:"mask"`
-	Layout string `json:"layout"`
-	Types  string `json:"types"`
-	Cues   string `json:"cues"`
-	Sizes  string `json:"sizes"`
+	IDs     string `json:"ids"`
+	Mask    string `json:"mask"`
+	Layout  string `json:"layout"`
+	Types   string `json:"types"`
+	Cues    string `json:"cues"`
+	Sizes   string `json:"sizes"`
+	Vectors string `json:"vectors"`
 }
 
 type headSpec struct {
@@ -127,7 +134,7 @@ func (m *manifest) validate() error {
 	switch {
 	case m.Format != manifestFormat:
 		return fmt.Errorf("format is %d, and this release reads format %d", m.Format, manifestFormat)
-	case m.Name == "" || m.Graphs.CPU == "" || m.Inputs.IDs == "" || m.Output == "":
+	case m.Name == "" || m.Graphs.CPU == "" || m.Inputs.IDs+m.Inputs.Vectors == "" || m.Output == "":
 		return errors.New("name, graphs.cpu, inputs.ids and output are required")
 	case m.Inputs.Layout != "" && m.Layout != layoutScheme:
 		return fmt.Errorf("layout is %q, and this release computes %q", m.Layout, layoutScheme)
@@ -163,6 +170,8 @@ func (m *manifest) validate() error {
 // findsRegions checks what only a region model needs.
 func (m *manifest) findsRegions() error {
 	switch {
+	case m.Segments.Identifier != "":
+		return fmt.Errorf("it is for the identifier %s: name it in identifier_model", m.Segments.Identifier)
 	case m.classes(tagsHead) != nil && len(m.Heads) == 1:
 	case !slices.Contains(m.classes("boundary"), "O") || !slices.Contains(m.classes("boundary"), "B"):
 		return errors.New(manifestFile + ": heads needs one named boundary, with the classes O and B")
@@ -192,7 +201,9 @@ func (m *manifest) width() int {
 
 // names lists the files that the model is made of.
 func (b *bundle) names() []string {
-	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA, b.Words.File, b.Ranker.File}, func(name string) bool { return name == "" })
+	return slices.DeleteFunc([]string{tokenizerFile, b.Graphs.CPU, b.Graphs.CUDA, b.Words.File, b.Ranker.File}, func(name string) bool {
+		return name == "" || (name == tokenizerFile && b.Inputs.Vectors != "")
+	})
 }
 
 func (b *bundle) verify() error {

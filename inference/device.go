@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"sync"
 	"time"
 
 	"regstream/config"
@@ -17,6 +18,15 @@ var gpuDevices = []string{"/dev/nvidiactl", "/dev/dxg"}
 
 // chooseDevice loads the graph for the wanted device, and logs which it took and why.
 func (m *Model) chooseDevice(b *bundle, cfg config.Config) (err error) {
+	if cfg.Identifier != "token" && cfg.Identifier != "ensemble" {
+		// Only the document tier still asks the token model, to label a provision that it has joined.
+		m.useCPU(cfg)
+		m.wake = sync.OnceValue(func() (err error) {
+			m.session, err = newSession(b, b.Graphs.CPU, onCPU)
+			return err
+		})
+		return nil
+	}
 	want := cfg.Device
 	reason := "device is set to " + want
 	if want != "cpu" {
@@ -30,15 +40,19 @@ func (m *Model) chooseDevice(b *bundle, cfg config.Config) (err error) {
 		}
 	}
 	if m.session == nil {
-		// A CPU gains nothing from a batch, so nothing waits for one.
-		m.info.Device, m.info.Workers = "cpu", cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0))
-		m.info.BatchTokens, m.info.BatchWait, m.info.longest, m.device = cmp.Or(cfg.Batch.Tokens, 512), cfg.Batch.Wait, 0, nil
+		m.useCPU(cfg)
 		if err := m.start(b, b.Graphs.CPU, onCPU); err != nil {
 			return err
 		}
 	}
 	m.log.Info("model loaded", "model", b.Name, "device", m.info.Device, "reason", reason)
 	return nil
+}
+
+// A CPU gains nothing from a batch, so nothing waits for one.
+func (m *Model) useCPU(cfg config.Config) {
+	m.info.Device, m.info.Workers = "cpu", cmp.Or(cfg.Workers, runtime.GOMAXPROCS(0))
+	m.info.BatchTokens, m.info.BatchWait, m.info.longest, m.device = cmp.Or(cfg.Batch.Tokens, 512), cfg.Batch.Wait, 0, nil
 }
 
 func (m *Model) startCUDA(b *bundle, cfg config.Config) error {

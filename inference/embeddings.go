@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // Fewer texts than this are embedded in a moment, and not kept.
@@ -29,9 +30,20 @@ func keptEmbeddings(b *bundle, texts []string, compute func() ([][]float32, erro
 	}
 	embeddings, err := compute()
 	if err == nil {
+		forgetOld(filepath.Dir(path))
 		data, _ := binary.Append(nil, binary.LittleEndian, slices.Concat(embeddings...)) // floats have a fixed size
 		sum := sha256.Sum256(data)
 		_ = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, slices.Concat(sum[:], data), 0o600))
 	}
 	return embeddings, err
+}
+
+// forgetOld keeps the cache from growing with each edit of a register.
+func forgetOld(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 30*24*time.Hour {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

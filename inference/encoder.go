@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -40,27 +39,25 @@ func openEncoder(b *bundle) (encoder, error) {
 	return e, nil
 }
 
-// Embed reads as much of a text as one window holds.
-func (e encoder) Embed(ctx context.Context, text string) ([]float32, error) {
+// encode makes one window of as much of a text as it holds. Running that fills in the embedding.
+func (e encoder) encode(text string) (*Window, []float32, error) {
 	m := e.model
-	m.inUse.RLock()
-	defer m.inUse.RUnlock()
-	if m.closed {
-		return nil, errClosed
+	page, err := m.encode(strings.ToValidUTF8(text[:min(len(text), 16*utf8.UTFMax*m.window)], ""))
+	if err != nil {
+		return nil, nil, err
 	}
-	page, err := m.tokenizer.encode(strings.ToValidUTF8(text[:min(len(text), 16*utf8.UTFMax*m.window)], ""))
+	n := min(len(page.ids), m.window)
+	page.edges, page.sum, page.Tokens = grouping{}.edges(page.ids[:n], page.layout[:n]), make([]float32, m.session.width), Tokens{}
+	return &Window{page: page, end: n}, page.sum, nil
+}
+
+// Embed gives the sum of a text's hidden states.
+func (e encoder) Embed(ctx context.Context, text string) ([]float32, error) {
+	window, embedding, err := e.encode(text)
 	if err != nil {
 		return nil, err
 	}
-	ids, sum := slices.Concat(m.tokenizer.prefix, page.ids[:min(len(page.ids), m.window)], m.tokenizer.suffix), make([]float32, m.session.width)
-	inputs := [][]int64{ids, slices.Repeat([]int64{1}, len(ids)), nil, make([]int64, len(ids)), nil}
-	return sum, m.session.feed(ctx, inputs, 1, len(ids), nil, func(states []float32) {
-		for state := range slices.Chunk(states, len(sum)) {
-			for i, value := range state {
-				sum[i] += value
-			}
-		}
-	})
+	return embedding, e.model.Run(ctx, []*Window{window})
 }
 
 // EmbedAll uses every core.

@@ -38,7 +38,7 @@ func BenchmarkFeed(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	model, err := inference.Open(config.Default(), slog.New(slog.DiscardHandler))
+	model, err := inference.Open(b.Context(), config.Default(), slog.New(slog.DiscardHandler))
 	must(err)
 	defer model.Close()
 	m := instant{model, map[string]*inference.Page{}}

@@ -15,7 +15,7 @@ import (
 // BenchmarkResidentMemory runs batches of varying shape, and fails unless resident memory levels off: what it is at
 // the end, over what it was a fifth of the way in. Run it with -benchtime 5000x.
 func BenchmarkResidentMemory(b *testing.B) {
-	m, err := Open(config.Default(), slog.New(slog.DiscardHandler))
+	m, err := Open(b.Context(), config.Default(), slog.New(slog.DiscardHandler))
 	if err != nil {
 		b.Fatal(err)
 	}

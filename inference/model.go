@@ -26,7 +26,8 @@ type Info struct {
 	Labels      []Label           // none if the model has no ontology
 	Words       *Words            // nil if it has no word model
 	Calibration Calibration
-	Taggers     Taggers // those that the annotate setting needs
+	Taggers     Taggers   // those that the annotators and the identifier need
+	Segments    *Segments // nil unless the identifier works on blocks or sentences
 
 	CutAtLines       bool // the model was trained on regions of whole lines
 	IgnoreOThreshold int
@@ -47,6 +48,7 @@ type Model struct {
 	window, overlap int // in page tokens, without the special ones
 	tokenizer       *tokenizer
 	session         *session
+	wake            func() error // if not nil, it loads the session, which was left until it is needed
 	log             *slog.Logger
 
 	// device runs a padded batch in a shape. It is nil if each window runs alone.
@@ -59,13 +61,9 @@ type Model struct {
 
 var errClosed = errors.New("the model is closed")
 
-// Open loads the model that cfg names, on the device that it asks for.
-func Open(cfg config.Config, log *slog.Logger) (*Model, error) {
-	return OpenContext(context.Background(), cfg, log)
-}
-
-// OpenContext is [Open], and gives up when ctx ends. A risk register can take a while: a download, and its examples.
-func OpenContext(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
+// Open loads the models that cfg calls for, on the device that it asks for. It gives up when ctx ends, since a risk
+// register can take a while: a download, and its examples.
+func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
 	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
 		return nil, err
 	}
@@ -73,12 +71,17 @@ func OpenContext(ctx context.Context, cfg config.Config, log *slog.Logger) (*Mod
 	var taggers Taggers
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
-		taggers, err = OpenTaggers(ctx, cfg)
+		taggers, err = OpenTaggers(ctx, cfg, log)
 		return err
 	})
 	err := m.open(cfg)
 	if err != nil {
 		err = fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err)
+	}
+	if err == nil && cfg.Identifier != "token" && cfg.Identifier != "rules" {
+		if m.info.Segments, err = openSegments(cfg); err != nil {
+			err = fmt.Errorf("identifier_model %s: %w", cfg.IdentifierModel, err)
+		}
 	}
 	err = cmp.Or(err, loading.Wait())
 	if m.info.Taggers = taggers; err != nil {
@@ -142,14 +145,22 @@ func orOwn(setting, own int) int {
 // Info describes the model.
 func (m *Model) Info() Info { return m.info }
 
-// Tokenize cuts a text of any length into windows.
-func (m *Model) Tokenize(text string) (*Page, error) {
+func (m *Model) encode(text string) (*Page, error) {
 	m.inUse.RLock()
 	defer m.inUse.RUnlock()
 	if m.closed {
 		return nil, errClosed
 	}
 	page, err := m.tokenizer.encode(text)
+	if err == nil {
+		page.model = m
+	}
+	return page, err
+}
+
+// Tokenize cuts a text of any length into windows.
+func (m *Model) Tokenize(text string) (*Page, error) {
+	page, err := m.encode(text)
 	if err != nil {
 		return nil, err
 	}
@@ -163,10 +174,27 @@ func (m *Model) Tokenize(text string) (*Page, error) {
 
 // Run computes a batch of windows, from any pages, and stores the results in those pages. It stops early if ctx ends.
 func (m *Model) Run(ctx context.Context, batch []*Window) error {
+	var own []*Window
+	for i, w := range batch {
+		if w.page.model == m {
+			own = append(own, w)
+		} else if err := w.page.model.run(ctx, batch[i:i+1]); err != nil { // an identifier's encoder
+			return err
+		}
+	}
+	return m.run(ctx, own)
+}
+
+func (m *Model) run(ctx context.Context, batch []*Window) error {
 	m.inUse.RLock()
 	defer m.inUse.RUnlock()
 	if m.closed {
 		return errClosed
+	}
+	if m.wake != nil && len(batch) > 0 {
+		if err := m.wake(); err != nil {
+			return err
+		}
 	}
 	if m.device != nil && len(batch) > 0 {
 		return m.runPadded(ctx, batch)
@@ -188,7 +216,7 @@ func (m *Model) Close() error {
 		}
 	}
 	defer m.inUse.Unlock()
-	err := m.info.Taggers.Close()
+	err := errors.Join(m.info.Taggers.Close(), m.info.Segments.close())
 	if m.session != nil && !m.closed {
 		err = errors.Join(err, m.session.graph.Destroy())
 	}

@@ -23,7 +23,7 @@ import (
 func open(t *testing.T, cfg config.Config) *Model {
 	t.Helper()
 	cfg.Device = "cpu"
-	m, err := Open(cfg, slog.New(slog.DiscardHandler))
+	m, err := Open(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, m.Close()) })
 	return m
@@ -99,14 +99,14 @@ func TestWithNoGPUAutoSaysWhyAndCUDAFails(t *testing.T) {
 		gpuDevices = []string{device} // the tests load the runtime's CPU build
 		var log bytes.Buffer
 		cfg := config.Default()
-		m, err := Open(cfg, slog.New(slog.NewTextHandler(&log, nil)))
+		m, err := Open(t.Context(), cfg, slog.New(slog.NewTextHandler(&log, nil)))
 		fixture.Must(t, err)
 		fixture.Must(t, m.Close())
 		if m.Info().Device != "cpu" || !strings.Contains(log.String(), "device=cpu") || !strings.Contains(log.String(), reason) {
 			t.Errorf("auto chose %s and logged %s", m.Info().Device, &log)
 		}
 		cfg.Device = "cuda"
-		if _, err := Open(cfg, slog.Default()); err == nil || !strings.Contains(err.Error(), "device is cuda, but "+reason) {
+		if _, err := Open(t.Context(), cfg, slog.Default()); err == nil || !strings.Contains(err.Error(), "device is cuda, but "+reason) {
 			t.Errorf("cuda gave %v", err)
 		}
 	}
@@ -136,7 +136,7 @@ func TestAModelThatCannotWorkIsRefusedAtStartUp(t *testing.T) {
 		"has no model.onnx":                       edited("testdata/roberta", "model.onnx", "", ""),
 	} {
 		cfg.Device = "cpu"
-		if _, err := Open(cfg, slog.Default()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(t.Context(), cfg, slog.Default()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -26,12 +26,14 @@ type Page struct {
 	Tokens  Tokens
 	Windows []*Window // none if the text is blank
 
+	model       *Model // whose graph its windows run on
 	tokenizer   *tokenizer
 	ids, layout []int64
 	rows        []int // where each id is in Tokens, or -1
 	edges       []int // where each group starts in ids, and then their end
 	specs       []headSpec
 	logits      [][]float32 // by head, a row for each group; each window writes rows of its own
+	sum         []float32   // of all its rows, which an encoder keeps in place of logits
 }
 
 // Heads returns the probabilities by head name. Call it once, after every window has run: it works in place.
@@ -48,6 +50,15 @@ func (p *Page) Heads() map[string]Head {
 		return splitTags(tags)
 	}
 	return heads
+}
+
+// appendRows keeps a window's share of its logits, for a model that reads rows with no special tokens around them.
+func (p *Page) appendRows(w *Window, logits []float32, width int) {
+	for row := range slices.Chunk(logits[(w.keepStart-w.start)*width:(w.keepEnd-w.start)*width], width) {
+		for i, head := range p.specs {
+			p.logits[i], row = append(p.logits[i], row[:len(head.Classes)]...), row[len(head.Classes):]
+		}
+	}
 }
 
 // spread gives each of Tokens the row of its group.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math"
 
 	"regstream/config"
@@ -23,8 +24,8 @@ type Risks struct {
 	mapper  *risk.Mapper
 }
 
-func openRisks(ctx context.Context, cfg config.Risk) (_ *Risks, err error) {
-	register, err := risk.ReadRegister(cfg.Register)
+func openRisks(ctx context.Context, cfg config.Risk, log *slog.Logger) (_ *Risks, err error) {
+	register, err := risk.ReadRegister(cfg.Register, log)
 	if err != nil {
 		return nil, fmt.Errorf("risk.register %s: %w", cfg.Register, err)
 	}
@@ -34,6 +35,7 @@ func openRisks(ctx context.Context, cfg config.Risk) (_ *Risks, err error) {
 			return nil, fmt.Errorf("risk.examples %s: %w", cfg.Examples, err)
 		}
 	}
+	log.Info("embedding the risk register", "risks", len(register), "examples", len(examples))
 	r := new(Risks)
 	if err := r.open(ctx, cfg.Encoder, register, examples); err != nil {
 		return nil, fmt.Errorf("risk.encoder %s: %w", cmp.Or(cfg.Encoder, "(embedded)"), err)

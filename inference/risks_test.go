@@ -2,6 +2,7 @@ package inference
 
 import (
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -27,7 +28,7 @@ func mapWith(t *testing.T, rows []string, examples string) func(text string, top
 	if examples != "" {
 		cfg.Examples = fixture.Write(t, "examples.csv", "text,risk_ids\n"+examples)
 	}
-	taggers, err := OpenTaggers(t.Context(), config.Config{Risk: cfg})
+	taggers, err := OpenTaggers(t.Context(), config.Config{Risk: cfg}, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, taggers.Close()) })
 	return func(text string, top int, least float64) []schemas.Risk {

@@ -36,13 +36,9 @@ func (t *Tagger) TagRows(ctx context.Context, texts []string, cues []int64) (map
 	}
 	page := &Page{specs: m.heads, logits: make([][]float32, len(m.heads))}
 	for _, w := range planWindows(len(texts), m.window, m.overlap) {
-		from, to, width := w.start*rowSlots, w.end*rowSlots, m.session.width
+		from, to := w.start*rowSlots, w.end*rowSlots
 		err := m.session.feed(ctx, [][]int64{ids[from:to], nil, layout[from:to], nil, cues[from:to]}, 1, w.end-w.start, nil, func(logits []float32) {
-			for row := range slices.Chunk(logits[(w.keepStart-w.start)*width:(w.keepEnd-w.start)*width], width) {
-				for i, head := range m.heads {
-					page.logits[i], row = append(page.logits[i], row[:len(head.Classes)]...), row[len(head.Classes):]
-				}
-			}
+			page.appendRows(w, logits, m.session.width)
 		})
 		if err != nil {
 			return nil, err

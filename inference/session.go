@@ -61,7 +61,7 @@ func newSession(b *bundle, graph string, gpu int) (_ *session, err error) {
 }
 
 func (n inputNames) list() []string {
-	return []string{n.IDs, n.Mask, n.Layout, n.Types, n.Cues, n.Sizes}
+	return []string{n.IDs, n.Mask, n.Layout, n.Types, n.Cues, n.Sizes, n.Vectors}
 }
 
 func useCUDA(options *ort.SessionOptions, gpu int) error {
@@ -127,12 +127,9 @@ func (s *session) run(ctx context.Context, windows []*Window, rows, length, toke
 // the batch must give so many rows of them. room holds them, once a first run has shown that they have that shape.
 func (s *session) feed(ctx context.Context, data [][]int64, batch, rows int, room []float32, use func(logits []float32)) (err error) {
 	var inputs []ort.Value
-	outputs := []ort.Value{nil}
 	defer func() {
-		for _, value := range append(inputs, outputs...) {
-			if value != nil {
-				err = errors.Join(err, value.Destroy())
-			}
+		for _, value := range inputs {
+			err = errors.Join(err, value.Destroy())
 		}
 	}()
 	names := s.inputs.list()
@@ -146,6 +143,17 @@ func (s *session) feed(ctx context.Context, data [][]int64, batch, rows int, roo
 		}
 		inputs = append(inputs, tensor)
 	}
+	return s.infer(ctx, inputs, batch, rows, room, use)
+}
+
+// infer is [session.feed] for inputs that are tensors already.
+func (s *session) infer(ctx context.Context, inputs []ort.Value, batch, rows int, room []float32, use func(logits []float32)) (err error) {
+	outputs := []ort.Value{nil}
+	defer func() {
+		if outputs[0] != nil {
+			err = errors.Join(err, outputs[0].Destroy())
+		}
+	}()
 	want := ort.NewShape(int64(batch), int64(rows), int64(s.width))
 	if room != nil && s.proven.Load() {
 		tensor, err := ort.NewTensor(want, room)

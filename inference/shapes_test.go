@@ -66,10 +66,24 @@ type padded struct{ tokens, length int }
 func (p padded) Len() int { return p.length }
 
 func TestUnderABacklogADeviceNeverWaitsAndItsBatchesAreNineTenthsFull(t *testing.T) {
-	info := Info{BatchTokens: 16384, longest: 512}
+	m, rng := simulated(t, 0, nil), rand.New(rand.NewPCG(1, 0))
+	info, lengths := m.info, []int{}
+	var lines []string
+	for _, page := range fixture.Pages(t) {
+		lines = slices.AppendSeq(lines, strings.Lines(page.Page.Text))
+	}
+	lines = slices.Repeat(lines, 2)
+	for range 300 { // real pages have about 50 lines, and one in ten is nearly blank
+		n := []int{min(max(1, int(50+20*rng.NormFloat64())), len(lines)/2), 1 + rng.IntN(10)}[min(rng.IntN(10), 1)^1]
+		page, err := m.Tokenize(strings.Join(lines[rng.IntN(len(lines)/2):][:n], ""))
+		fixture.Must(t, err)
+		for _, w := range page.Windows {
+			lengths = append(lengths, w.Len())
+		}
+	}
 	synctest.Test(t, func(t *testing.T) {
-		const backlog, perBatch = 1000, 10 * time.Millisecond // the windows that the pipeline's gate admits on a GPU
-		b, room, rng := NewBatcher[padded](info.BatchTokens, 5*time.Millisecond), make(chan struct{}, backlog), rand.New(rand.NewPCG(1, 0))
+		const backlog, perBatch = 800, 10 * time.Millisecond // the windows that the pipeline's gate admits on a GPU
+		b, room := NewBatcher[padded](info.BatchTokens, 5*time.Millisecond), make(chan struct{}, backlog)
 		device, start := make(chan struct{}, 1), time.Now()
 		var workers sync.WaitGroup
 		var batches, tokens int
@@ -92,13 +106,10 @@ func TestUnderABacklogADeviceNeverWaitsAndItsBatchesAreNineTenthsFull(t *testing
 				}
 			})
 		}
-		for range 10000 {
-			// Real pages have about 700 tokens, and one in ten is nearly blank.
-			n := []int{max(1, int(700+300*rng.NormFloat64())), 1 + rng.IntN(150)}[min(rng.IntN(10), 1)^1]
-			for _, w := range planWindows(n, 510, 128) {
-				room <- struct{}{}
-				b.Add(padded{w.end - w.start + 2, info.Padded(w.end - w.start + 2)})
-			}
+		for range 30000 {
+			length := lengths[rng.IntN(len(lengths))]
+			room <- struct{}{}
+			b.Add(padded{length, info.Padded(length)})
 		}
 		b.Close()
 		workers.Wait()

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"slices"
 
 	"regstream/config"
@@ -21,12 +22,12 @@ type Taggers struct {
 }
 
 // OpenTaggers loads the taggers alone. [Open] loads them too.
-func OpenTaggers(ctx context.Context, cfg config.Config) (t Taggers, err error) {
+func OpenTaggers(ctx context.Context, cfg config.Config, log *slog.Logger) (t Taggers, err error) {
 	wanted := cfg.Annotators()
 	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
 		return t, err
 	}
-	if slices.Contains(wanted, "sentences") || slices.Contains(wanted, "references") {
+	if slices.Contains(wanted, "sentences") || slices.Contains(wanted, "references") || slices.Contains([]string{"graphseg", "sentence", "ensemble"}, cfg.Identifier) {
 		if t.Spans, err = openTagger(cfg.Taggers.Spans, models.Spans(), "", "sentence", "reference"); err != nil {
 			return t, fmt.Errorf("taggers.spans %s: %w", cmp.Or(cfg.Taggers.Spans, "(embedded)"), err)
 		}
@@ -37,7 +38,7 @@ func OpenTaggers(ctx context.Context, cfg config.Config) (t Taggers, err error) 
 		}
 	}
 	if cfg.Risk.Register != "" {
-		if t.Risks, err = openRisks(ctx, cfg.Risk); err != nil {
+		if t.Risks, err = openRisks(ctx, cfg.Risk, log); err != nil {
 			return Taggers{}, errors.Join(err, t.Close())
 		}
 	}

@@ -70,6 +70,14 @@ func (w *Window) fill(ids, layout, mask, sizes []int64) {
 
 // keep stores the window's share of its logits in the page.
 func (w *Window) keep(logits []float32, width int) {
+	if sum := w.page.sum; sum != nil {
+		for row := range slices.Chunk(logits[:w.Len()*width], width) {
+			for i, value := range row {
+				sum[i] += value
+			}
+		}
+		return
+	}
 	for i := w.keepStart; i < w.keepEnd; i++ {
 		group := logits[(len(w.page.tokenizer.prefix)+i-w.start)*width:]
 		for head, spec := range w.page.specs {

@@ -11,9 +11,6 @@ import (
 // wordsScheme names the word model's features. training/regstream_training/words.py makes the same.
 const wordsScheme = "words-pairs-before-page-title/1"
 
-// TitleRunes is how much of a document's title the word model reads.
-const TitleRunes = 300
-
 const tokensBefore = 30
 
 // A feature's key is its field, and one or two token ids.

@@ -47,7 +47,7 @@ func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
 			})
 		}
 		for j := range in {
-			if j.live() && len(j.tokens.Windows) > 0 {
+			if j.live() && len(j.plan.Windows) > 0 {
 				batcher.Add(r.takeOff(j, info)...)
 			} else {
 				out <- j
@@ -59,10 +59,10 @@ func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
 }
 
 func (r *run) takeOff(j *job, info inference.Info) []window {
-	f := &flight{job: j, left: len(j.tokens.Windows)}
+	f := &flight{job: j, left: len(j.plan.Windows)}
 	_, f.endSpan = r.startStage(j.Context, "batch")
 	windows := make([]window, f.left)
-	for i, w := range j.tokens.Windows {
+	for i, w := range j.plan.Windows {
 		windows[i] = window{w, f, info.Padded(w.Len())}
 	}
 	return windows

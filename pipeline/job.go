@@ -7,8 +7,8 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
-	"regstream/inference"
 	"regstream/internal/heading"
+	"regstream/internal/identifier"
 	"regstream/schemas"
 )
 
@@ -22,9 +22,8 @@ type job struct {
 	// only this can say that a job is dropped without letting a later one overtake it.
 	submitted context.Context
 
-	tokens *inference.Page
-	title  []int64        // its token ids
-	lines  []heading.Line // what the model says of each, for the annotators
+	plan  identifier.Plan
+	lines []heading.Line // what the model says of each, for the annotators
 	// setback is a failure that may not be the page's fault, so the page gets a second try.
 	setback error
 }

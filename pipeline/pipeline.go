@@ -20,7 +20,7 @@ import (
 	"regstream/config"
 	"regstream/inference"
 	"regstream/internal/annotate"
-	"regstream/internal/finder"
+	"regstream/internal/identifier"
 	"regstream/schemas"
 )
 
@@ -85,7 +85,7 @@ type Pipeline struct {
 type run struct {
 	config    config.Config
 	model     Model
-	finder    finder.Finder
+	finder    identifier.Finder
 	annotator annotate.Annotator
 	decoder   *schemas.Decoder
 	log       *slog.Logger
@@ -135,6 +135,10 @@ func (p Pipeline) newRun() (*run, error) {
 	if err != nil {
 		return nil, err
 	}
+	finder, err := identifier.New(p.Config, p.Model, annotator.Digest())
+	if err != nil {
+		return nil, err
+	}
 	metrics, err := newMetrics(cmp.Or(p.MeterProvider, otel.GetMeterProvider()).Meter(scope))
 	if err != nil {
 		return nil, err
@@ -142,7 +146,7 @@ func (p Pipeline) newRun() (*run, error) {
 	r := &run{
 		config:    p.Config,
 		model:     p.Model,
-		finder:    finder.New(p.Model.Info(), p.Config.MinConfidence, annotator.Digest()),
+		finder:    finder,
 		annotator: annotator,
 		decoder:   &schemas.Decoder{Lookup: p.Lookup},
 		log:       cmp.Or(p.Log, slog.Default()),

@@ -54,9 +54,9 @@ func (r *run) again(j *job) (longest int) {
 	r.decode(j)
 	r.tokenize(j)
 	r.step(j, "infer", func(ctx context.Context) error {
-		for i, window := range j.tokens.Windows {
+		for i, window := range j.plan.Windows {
 			longest = max(longest, window.Len())
-			if err := r.infer(ctx, j.tokens.Windows[i:i+1]); err != nil {
+			if err := r.infer(ctx, j.plan.Windows[i:i+1]); err != nil {
 				return err
 			}
 		}

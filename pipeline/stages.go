@@ -7,8 +7,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
-	"regstream/inference"
-	"regstream/internal/finder"
+	"regstream/internal/identifier"
 	"regstream/internal/tracing"
 	"regstream/schemas"
 )
@@ -38,19 +37,17 @@ func (r *run) decode(j *job) {
 
 func (r *run) tokenize(j *job) {
 	r.step(j, "tokenize", func(ctx context.Context) error {
-		texts := [2]string{j.Page.Text, finder.Title(j.Page.Title)}
-		pages, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(context.Context) (pages [2]*inference.Page, err error) {
-			for i, text := range texts {
-				if pages[i], err = r.model.Tokenize(text); err != nil { // the library caught a panic of its own
-					return pages, &crash{reason: schemas.ReasonPanic, message: err.Error()}
-				}
+		page := j.Page
+		plan, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(ctx context.Context) (identifier.Plan, error) {
+			plan, err := r.finder.Plan(ctx, page)
+			if err != nil && ctx.Err() == nil { // the library caught a panic of its own
+				err = &crash{reason: schemas.ReasonPanic, message: err.Error()}
 			}
-			return pages, nil
+			return plan, err
 		})
 		if err == nil {
-			j.tokens, j.title = pages[0], pages[1].Tokens.ID
-			trace.SpanFromContext(ctx).SetAttributes(
-				tokensKey.Int(len(j.tokens.Tokens.Start)), windowsKey.Int(len(j.tokens.Windows)))
+			j.plan = plan
+			trace.SpanFromContext(ctx).SetAttributes(tokensKey.Int(plan.Tokens), windowsKey.Int(len(plan.Windows)))
 		}
 		return err
 	})
@@ -58,11 +55,12 @@ func (r *run) tokenize(j *job) {
 
 func (r *run) postProcess(j *job) {
 	r.step(j, "post-process", func(ctx context.Context) error {
-		input, tokens, title := j.Input, j.tokens, j.title
-		f, err := guard(ctx, r.config.Limits.StageTimeout, "post-process", func(context.Context) (finder.Found, error) {
-			return r.finder.Result(input.Page, tokens, title)
-		})
-		if j.Result, j.lines = f.Result, f.Lines; err == nil {
+		input := j.Input
+		found, err := guard(ctx, r.config.Limits.StageTimeout, "post-process", j.plan.Finish)
+		if err == nil {
+			j.Result, err = r.finder.Result(input.Page, found)
+		}
+		if j.lines = found.Lines; err == nil {
 			if input.Topic != "" {
 				j.Result.SourcePartition, j.Result.SourceOffset = new(input.Partition), new(input.Offset)
 			}
@@ -70,7 +68,7 @@ func (r *run) postProcess(j *job) {
 		}
 		return err
 	})
-	j.tokens = nil
+	j.plan = identifier.Plan{}
 }
 
 func (r *run) annotate(j *job) {

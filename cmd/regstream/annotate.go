@@ -47,7 +47,7 @@ A bad line is reported, the rest go through, and the exit status is 1.`,
 
 // withAnnotator has the taggers open while use runs, without the region model.
 func (in *invocation) withAnnotator(use func(annotate.Annotator) error) error {
-	taggers, err := inference.OpenTaggers(in.cmd.Context(), in.config)
+	taggers, err := inference.OpenTaggers(in.cmd.Context(), in.config, in.log)
 	if err != nil {
 		return err
 	}

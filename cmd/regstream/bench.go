@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"regstream/config"
 	"regstream/internal/bench"
 	"regstream/internal/demo"
 )
@@ -67,7 +68,10 @@ uses the demo's two short pages. docs/performance.md defines each figure.
 			choices = choices[1:]
 		}
 		var report bench.Report
-		for _, job.Config.Annotate = range choices {
+		for i, annotate := range choices {
+			if job.Config.Annotate, job.Config.Risk = annotate, in.config.Risk; i < len(choices)-1 {
+				job.Config.Risk = config.Default().Risk
+			}
 			job.Name = "annotate " + strings.Join(job.Config.Annotate, ",")
 			row, err := job.Run(ctx)
 			if report = append(report, row); err != nil {

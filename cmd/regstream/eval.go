@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"regstream/internal/annotate"
 	"regstream/internal/evaluate"
 	"regstream/internal/evaluate/texts"
+	"regstream/internal/risk"
 	"regstream/pipeline"
 )
 
@@ -103,8 +105,14 @@ func (in *invocation) evalTexts(ctx context.Context, gold *texts.Gold, labels st
 	if labels != "" {
 		err = gold.ReadLabels(labels, in.cmd.InOrStdin())
 	}
+	if register, unread := risk.ReadRegister(in.config.Risk.Register, slog.New(slog.DiscardHandler)); err == nil && unread == nil {
+		err = gold.CheckRisks(register) // the annotator reports one that can't be read
+	}
 	if err == nil && len(in.args) > 1 {
 		err = gold.ReadFound(in.args[1], in.cmd.InOrStdin())
+		if depth := gold.RankedTo(); depth > 0 && depth < texts.Depth {
+			in.log.Warn("FOUND has too few risks for the figures at 10, 20 and 30: annotate with --risk-top 30 --risk-min-score 0", "most", depth)
+		}
 	} else if err == nil {
 		err = in.withAnnotator(func(a annotate.Annotator) error { return gold.Predict(ctx, a) })
 	}

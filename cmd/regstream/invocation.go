@@ -80,7 +80,7 @@ func (in *invocation) refuse(place string, err error) {
 
 // withModel has the model open while use runs.
 func (in *invocation) withModel(use func(*inference.Model) error) error {
-	model, err := inference.OpenContext(in.cmd.Context(), in.config, in.log)
+	model, err := inference.Open(in.cmd.Context(), in.config, in.log)
 	if err != nil {
 		return err
 	}

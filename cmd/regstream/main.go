@@ -35,7 +35,8 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(demoCommand(), runCommand(), assembleCommand(), publishCommand(), withdrawCommand(), statusCommand(),
 		feedCommand(), ingestCommand(), tailCommand(), consoleCommand(),
-		extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(), benchCommand(), redriveCommand(), configCommand(), brokerCommand())
+		extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(), segmentsCommand(),
+		benchCommand(), redriveCommand(), configCommand(), brokerCommand())
 	addCompletions(root)
 	return root
 }

@@ -17,7 +17,7 @@ var (
 	writerKeys  = []string{"compression", "max_message_bytes"}
 	fileKeys    = []string{"limits.page_bytes", "files."}
 	fetchKeys   = []string{"fetch."}
-	modelKeys   = []string{"model", "device", "gpu", "workers", "batch.", "window", "overlap", "ignore_o_threshold", "min_snippet_length", "min_confidence", "onnxruntime", "limits.", "annotate", "taggers.", "risk."}
+	modelKeys   = []string{"identifier", "ensemble_weight", "model", "device", "gpu", "workers", "batch.", "window", "overlap", "ignore_o_threshold", "min_snippet_length", "min_confidence", "onnxruntime", "limits.", "annotate", "taggers.", "risk."}
 	serviceKeys = []string{"group", "session_timeout", "drain_timeout", "http", "stall_timeout"}
 	allKeys     = []string{""}
 )

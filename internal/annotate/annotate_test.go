@@ -1,6 +1,7 @@
 package annotate_test
 
 import (
+	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func open(t *testing.T, chosen ...string) annotate.Annotator {
 	t.Helper()
 	cfg := config.Default()
 	cfg.Annotate = chosen
-	taggers, err := inference.OpenTaggers(t.Context(), cfg)
+	taggers, err := inference.OpenTaggers(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, taggers.Close()) })
 	a, err := annotate.New(cfg, taggers, noop.Tracer{})

@@ -36,7 +36,7 @@ func (r Report) WriteTable(w io.Writer) error {
 	line("peak memory, MB", func(row Row) string { return fmt.Sprintf("%.0f", row.PeakMB) })
 	line("p50, p99 at a trickle, ms", func(row Row) string { return latency(row.Trickle) })
 	line("p50, p99 at 80% load, ms", func(row Row) string { return latency(row.Loaded) })
-	line("a page behind a long document, ms", func(row Row) string {
+	line("a page beside a long document, ms", func(row Row) string {
 		return fmt.Sprintf("%.0f (its %d pages: %.0f)", row.Beside.Page, row.Beside.Pages, row.Beside.Document)
 	})
 	line("idle, % of a core", func(row Row) string { return fmt.Sprintf("%.1f", row.IdleCPU) })

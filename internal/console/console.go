@@ -62,7 +62,7 @@ func (c Console) Serve(ctx context.Context, listener net.Listener) error {
 		return err
 	}
 	tried := newTrials(c)
-	if tried.risks, err = risk.ReadRegister(tried.Config.Risk.Register); err != nil {
+	if tried.risks, err = risk.ReadRegister(tried.Config.Risk.Register, slog.New(slog.DiscardHandler)); err != nil {
 		return fmt.Errorf("risk.register: %w", err)
 	} else if c.Config.Risk.Register != "" { // the sample's words would be wrong for another register's ids
 		t.risks = tried.risks

@@ -38,7 +38,7 @@ func serve(t *testing.T, change ...func(*config.Config)) *site {
 	listener, err := Listen(s.Config.Console)
 	fixture.Must(t, err)
 	s.url = "http://" + listener.Addr().String()
-	s.model, err = inference.Open(ForTrials(s.Config), s.Log)
+	s.model, err = inference.Open(t.Context(), ForTrials(s.Config), s.Log)
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, s.model.Close()) })
 	kafkatest.Background(t, func(ctx context.Context) error { return Console{s.Config, s.model, s.Log}.Serve(ctx, listener) })

@@ -19,7 +19,7 @@ import (
 var model = sync.OnceValues(func() (*inference.Model, error) {
 	cfg := config.Default()
 	cfg.Device = "cpu"
-	return inference.Open(cfg, slog.New(slog.DiscardHandler))
+	return inference.Open(context.Background(), cfg, slog.New(slog.DiscardHandler))
 })
 
 // read runs the model on a document whose pages are parted by form feeds.

@@ -2,14 +2,13 @@ package revision
 
 import (
 	"context"
-	"errors"
 
 	"go.opentelemetry.io/otel/trace/noop"
 
 	"regstream/config"
 	"regstream/inference"
 	"regstream/internal/annotate"
-	"regstream/internal/finder"
+	"regstream/internal/identifier"
 	"regstream/pipeline"
 	"regstream/schemas"
 )
@@ -17,29 +16,29 @@ import (
 // Judge is the models as a document.Judge. It is safe for concurrent use.
 type Judge struct {
 	model     pipeline.Model
-	finder    finder.Finder
+	token     identifier.Token
 	annotator annotate.Annotator
 }
 
 // NewJudge takes the page tier's model and settings. It makes no spans, of which a document would have thousands.
 func NewJudge(cfg config.Config, model pipeline.Model) (Judge, error) {
 	annotator, err := annotate.New(cfg, model.Info().Taggers, noop.Tracer{})
-	return Judge{model, finder.New(model.Info(), 0, ""), annotator}, err
+	return Judge{model, identifier.NewToken(model), annotator}, err
 }
 
 // Label implements document.Judge.
 func (j Judge) Label(ctx context.Context, text, title string) (schemas.Finding, error) {
-	page, err := j.model.Tokenize(text)
-	titled, titleErr := j.model.Tokenize(finder.Title(title))
-	if err := errors.Join(err, titleErr); err != nil || len(page.Windows) == 0 {
+	plan, err := j.token.Whole(text, title)
+	if err != nil || len(plan.Windows) == 0 {
 		return schemas.Finding{}, err
 	}
-	for _, window := range page.Windows {
+	for _, window := range plan.Windows {
 		if err := j.model.Run(ctx, []*inference.Window{window}); err != nil {
 			return schemas.Finding{}, err
 		}
 	}
-	return j.finder.Whole(text, page, titled.Tokens.ID), nil
+	found, err := plan.Finish(ctx)
+	return found.Snippets[0], err
 }
 
 // Annotate implements document.Judge.

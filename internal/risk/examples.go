@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,8 +16,8 @@ type Example struct {
 }
 
 var exampleColumns = []column{
-	{"text", strings.Fields("text statement policystatement controlstatement provision requirement obligation control policy reference description"), true},
-	{"risk_ids", strings.Fields("riskids riskid risks risk riskrefs riskref mappedrisks"), true},
+	{"text", strings.Fields("text statement policystatement controlstatement policydescription controldescription description provision requirement obligation control policy reference"), true, false},
+	{"risk_ids", strings.Fields("riskids riskid risks risk riskrefs riskref mappedrisks"), true, true},
 }
 
 // examples gathers them. Rows with one text are one example, as when a spreadsheet has a row for each pair.
@@ -102,9 +103,11 @@ func IDs(data json.RawMessage) ([]string, error) {
 
 func (e *examples) readCSV(text string) error {
 	rows, err := readTable(text, exampleColumns)
+	above := ""
 	for _, r := range rows {
 		if ids := r.cells["risk_ids"]; r.get("text")+r.get("risk_ids") != "" {
-			if err := e.add(r.get("text"), ids); err != nil {
+			above = cmp.Or(r.get("text"), above) // a merged cell is saved in its first row
+			if err := e.add(above, ids); err != nil {
 				return fmt.Errorf("row %d: %w", r.number, err)
 			}
 		}
@@ -123,7 +126,9 @@ func (e *examples) add(text string, cells []string) error {
 	for _, cell := range cells {
 		for _, id := range e.split(cell, ";|\n", ",[]\"'", " ") {
 			place, ok := e.places[strings.ToLower(id)]
-			if !ok {
+			if !ok && slices.Contains([]string{"n/a", "na", "none", "-", "–", "—"}, strings.ToLower(id)) {
+				continue
+			} else if !ok {
 				return fmt.Errorf("the register has no risk %.80q", id)
 			} else if !slices.Contains(e.all[at].Risks, place) {
 				e.all[at].Risks = append(e.all[at].Risks, place)

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 )
 
@@ -30,15 +31,15 @@ type Risk struct {
 }
 
 var registerColumns = []column{
-	{"id", strings.Fields("riskid id riskref riskreference riskno risknumber riskcode ref reference refno code identifier no number key"), true},
-	{"description", strings.Fields("description riskdescription descriptionofrisk descriptionoftherisk enusdescription engbdescription desc riskstatement risk riskname risktitle name title text"), true},
-	{"name", strings.Fields("riskname risktitle name title risk"), false},
-	{"type", strings.Fields("type risktype category riskcategory"), false},
-	{"impact", strings.Fields("impact riskimpact impactscore impactrating severity"), false},
+	{"id", strings.Fields("riskid id riskref riskreference riskno risknumber riskcode ref reference refno code identifier no number key"), true, false},
+	{"description", strings.Fields("description riskdescription descriptionofrisk descriptionoftherisk enusdescription engbdescription desc riskstatement risk riskname risktitle name title text"), true, false},
+	{"name", strings.Fields("riskname risktitle name title risk"), false, false},
+	{"type", strings.Fields("type risktype category riskcategory"), false, false},
+	{"impact", strings.Fields("impact riskimpact impactscore impactrating severity"), false, false},
 }
 
-// ReadRegister reads a spreadsheet that was saved as CSV.
-func ReadRegister(path string) (risks []Risk, err error) {
+// ReadRegister reads a spreadsheet that was saved as CSV. It warns of each row that it passes over.
+func ReadRegister(path string, log *slog.Logger) (risks []Risk, err error) {
 	text := sample
 	if path != Sample {
 		if text, err = readText(path); err != nil {
@@ -56,7 +57,9 @@ func ReadRegister(path string) (risks []Risk, err error) {
 			risk.Description = strings.TrimSuffix(name+": "+risk.Description, ": ")
 		}
 		switch key := strings.ToLower(risk.ID); {
-		case risk.ID == "" && risk.Description == "": // such as a heading over a group of rows
+		case r.lone != "":
+			log.Warn("a row of the risk register has only one cell, so it is no risk", "row", r.number, "cell", fmt.Sprintf("%.80s", r.lone))
+		case risk.ID == "" && risk.Description == "":
 		case risk.ID == "":
 			return nil, fmt.Errorf("row %d has no id", r.number)
 		case len(risk.ID) > longestID:

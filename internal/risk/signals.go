@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"regstream/internal/vector"
 )
 
 // Encoder gives embeddings, at any scale. It is safe for concurrent use.
@@ -34,10 +36,13 @@ var signalNames = [signalCount]string{
 // absent is a signal of examples, for a risk that has none. Every other value is larger.
 const absent = -2
 
-// So many of the nearest examples vote, each with a softmax of its cosine at this temperature.
+// So many of the nearest examples vote, each with a softmax of its cosine at this temperature. A rival votes for no risk,
+// so that examples which are all far away give little.
 const (
 	voters          = 20
 	voteTemperature = 0.07
+	rivalByMeaning  = 0.5
+	rivalByWords    = 0.2
 )
 
 // index is a register and its examples, ready to be searched.
@@ -73,7 +78,7 @@ func newIndex(ctx context.Context, risks []Risk, examples []Example, encoder Enc
 	}
 	stemmed := make([]map[string]int, len(texts))
 	for i, text := range texts {
-		embedded[i], stemmed[i] = normalised(embedded[i]), stems(text)
+		embedded[i], stemmed[i] = vector.Unit(embedded[i]), stems(text)
 	}
 	x.words = newVocabulary(stemmed)
 	lexical := make([][]weighted, len(texts))
@@ -104,7 +109,7 @@ func (x *index) average(lexical [][]weighted) {
 	}
 	profiles := make([][]weighted, len(x.risks))
 	for risk := range profiles {
-		x.means[risk], profiles[risk] = normalised(x.means[risk]), unit(sums[risk])
+		x.means[risk], profiles[risk] = vector.Unit(x.means[risk]), unit(sums[risk])
 	}
 	x.profiles = invert(profiles)
 }
@@ -117,10 +122,10 @@ func (x *index) signals(ctx context.Context, text string) (s signals, err error)
 	if err != nil {
 		return s, err
 	}
-	embedding, words := normalised(embedding), x.words.vector(stems(text))
+	embedding, words := vector.Unit(embedding), x.words.vector(stems(text))
 	near := x.statements.search(embedding)
-	s[description], s[meanExample], s[neighbours] = x.descriptions.search(embedding), x.means.search(embedding), x.vote(near)
-	s[descriptionWords], s[exampleWords], s[wordNeighbours] = x.described.search(words), x.profiles.search(words), x.vote(x.stated.search(words))
+	s[description], s[meanExample], s[neighbours] = x.descriptions.search(embedding), x.means.search(embedding), x.vote(near, rivalByMeaning)
+	s[descriptionWords], s[exampleWords], s[wordNeighbours] = x.described.search(words), x.profiles.search(words), x.vote(x.stated.search(words), rivalByWords)
 
 	n := len(x.risks)
 	s[nearestExample], s[sameType], s[frequency] = slices.Repeat([]float32{absent}, n), make([]float32, n), make([]float32, n)
@@ -143,9 +148,9 @@ func (x *index) signals(ctx context.Context, text string) (s signals, err error)
 }
 
 // vote gives each risk its share among the examples with the largest cosines.
-func (x *index) vote(cosines []float32) []float32 {
+func (x *index) vote(cosines []float32, rival float64) []float32 {
 	shares, nearest := make([]float32, len(x.risks)), largest(cosines, voters)
-	var total float32
+	total := float32(math.Exp(rival / voteTemperature))
 	for _, i := range nearest {
 		total += float32(math.Exp(float64(cosines[i]) / voteTemperature))
 	}

@@ -49,11 +49,13 @@ type column struct {
 	name     string
 	headings []string // in lower case, with only their letters and digits
 	required bool
+	repeats  bool // as in Risk 1, Risk 2
 }
 
 // row is a row that has something in it. Its number is the spreadsheet's.
 type row struct {
 	number int
+	lone   string              // its only cell with anything in it, as in a heading, a footer or a row that is only numbered
 	cells  map[string][]string // by a column's name: the cells under its best heading, which may repeat
 }
 
@@ -74,45 +76,55 @@ func headingKey(cell string) string {
 	}, remark.ReplaceAllString(strings.ReplaceAll(cell, "#", "no"), ""))
 }
 
-// locate gives the positions of each column in a header, or nil if a required one is missing.
-func locate(header []string, columns []column) map[string][]int {
+// locate gives the positions of each column in a header, or nil if a required one is missing. fit grows with the
+// columns found, and with how likely their headings are.
+func locate(header []string, columns []column) (found map[string][]int, fit int) {
 	keys, found := make([]string, len(header)), map[string][]int{}
 	for i, cell := range header {
 		keys[i] = headingKey(cell)
 	}
 	for _, c := range columns {
-		for _, heading := range c.headings {
+		for rank, heading := range c.headings {
 			for i, key := range keys {
-				if key == heading || (key != "" && strings.TrimRight(key, "0123456789") == heading) { // as in Risk 1, Risk 2
+				if key != "" && strings.TrimRight(key, "0123456789") == heading && (c.repeats || found[c.name] == nil) {
 					found[c.name], keys[i] = append(found[c.name], i), ""
 				}
 			}
 			if found[c.name] != nil {
+				fit += 100 - rank
 				break
 			}
 		}
 		if c.required && found[c.name] == nil {
-			return nil
+			return nil, 0
 		}
 	}
-	return found
+	return found, fit
 }
 
-// readTable finds the separator and the header by the columns' headings, and gives the rows below.
+// readTable finds the separator and the header by the columns' headings, and gives the rows below. A title may look like
+// a header, so the best fit wins.
 func readTable(text string, columns []column) ([]row, error) {
-	lines, start := strings.SplitAfterN(text, "\n", titleRows+1), 0
-	for above, line := range lines[:min(len(lines), titleRows)] {
+	var read func() ([]row, error)
+	lines, start, best, above := strings.SplitAfterN(text, "\n", titleRows+1), 0, 0, 0
+	for _, line := range lines[:min(len(lines), titleRows)] {
 		for _, separator := range ",;\t|" {
 			reader := csv.NewReader(strings.NewReader(text[start:]))
 			reader.LazyQuotes = true // as in: 5" disks
 			reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
 			if header, err := reader.Read(); err == nil && strings.TrimSpace(line) != "" {
-				if found := locate(header, columns); found != nil {
-					return readRows(reader, header, found, above)
+				if found, fit := locate(header, columns); fit > best {
+					above := above
+					best, read = fit, func() ([]row, error) { return readRows(reader, header, found, above) }
 				}
 			}
 		}
-		start += len(line)
+		if start += len(line); strings.Count(text[:start], `"`)%2 == 0 { // or else the line ends inside a cell
+			above++
+		}
+	}
+	if read != nil {
+		return read()
 	}
 	var wanted []string
 	for _, c := range columns {
@@ -136,7 +148,7 @@ func readRows(reader *csv.Reader, header []string, found map[string][]int, above
 			return nil, err
 		}
 		line, _ := reader.FieldPos(0)
-		r := row{above + line - inCells, map[string][]string{}}
+		r := row{number: above + line - inCells, cells: map[string][]string{}}
 		inCells += breaks(cells)
 		if slices.ContainsFunc(cells, func(cell string) bool { return swallows(cell, reader.Comma, len(header)) }) {
 			return nil, fmt.Errorf("row %d: a cell opens with a quotation mark that does not close, and takes in the rows below", r.number)
@@ -145,6 +157,9 @@ func readRows(reader *csv.Reader, header []string, found map[string][]int, above
 			return nil, fmt.Errorf("row %d has more cells than the header: put a text that has %q in quotation marks", r.number, reader.Comma)
 		} else if oneLine(strings.Join(cells, "")) == "" || slices.EqualFunc(cells, header, func(a, b string) bool { return headingKey(a) == headingKey(b) }) {
 			continue
+		}
+		if filled := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return oneLine(cell) == "" }); len(filled) == 1 {
+			r.lone = oneLine(filled[0])
 		}
 		for name, positions := range found {
 			for _, i := range positions {
@@ -157,11 +172,12 @@ func readRows(reader *csv.Reader, header []string, found map[string][]int, above
 	}
 }
 
-// swallows reports whether a cell's later lines are all rows, each with a one-word first cell.
+// swallows reports whether a cell's later lines are all as wide as rows, and one has a one-word first cell.
 func swallows(cell string, separator rune, width int) bool {
-	lines := strings.Split(strings.TrimRight(cell, "\n"), "\n")[1:]
-	return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool {
+	lines := slices.DeleteFunc(strings.Split(cell, "\n")[1:], func(line string) bool { return line == "" })
+	narrow := func(line string) bool { return strings.Count(line, string(separator)) < max(width-1, 1) }
+	return !slices.ContainsFunc(lines, narrow) && slices.ContainsFunc(lines, func(line string) bool {
 		first, rest, _ := strings.Cut(line, string(separator))
-		return line != "" && (strings.Count(line, string(separator)) < max(width-1, 1) || strings.Contains(first, " ") || strings.HasPrefix(rest, " "))
+		return !strings.Contains(first, " ") && !strings.HasPrefix(rest, " ")
 	})
 }

@@ -3,27 +3,19 @@ package risk
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/blas/gonum"
+	"regstream/internal/vector"
 )
 
 // vectors are embeddings, each with a length of 1. One may be nil.
 type vectors [][]float32
 
-// search gives the exact cosine of each with a query. docs/risks.md has the time of an approximate search.
+// search gives the exact cosine of each with a query. models/risks/README.md has the time of an approximate search.
 func (v vectors) search(query []float32) []float32 {
 	cosines := make([]float32, len(v))
-	for i, vector := range v {
-		cosines[i] = gonum.Implementation{}.Sdot(len(vector), vector, 1, query, 1)
+	for i, one := range v {
+		cosines[i] = vector.Dot(one, query)
 	}
 	return cosines
-}
-
-// normalised scales a vector in place.
-func normalised(vector []float32) []float32 {
-	if length := (gonum.Implementation{}).Snrm2(len(vector), vector, 1); length > 0 {
-		gonum.Implementation{}.Sscal(len(vector), 1/length, vector, 1)
-	}
-	return vector
 }
 
 // largest gives the places of the n largest values, from the largest, and of equals the earliest.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"regstream/internal/vector"
+
 	"github.com/coder/hnsw"
 )
 
@@ -27,11 +29,11 @@ func TestLargestIsTheStartOfAStableSort(t *testing.T) {
 func BenchmarkSearch(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	near := func(centre []float32) []float32 {
-		vector := slices.Clone(centre)
-		for i := range vector {
-			vector[i] += float32(rng.NormFloat64()) / 20
+		one := slices.Clone(centre)
+		for i := range one {
+			one[i] += float32(rng.NormFloat64()) / 20
 		}
-		return normalised(vector)
+		return vector.Unit(one)
 	}
 	var all vectors
 	for range 100 {

@@ -31,7 +31,7 @@ func space(t *testing.T) *kafkatest.Space {
 
 func build(t *testing.T, s *kafkatest.Space) service.Service {
 	t.Helper()
-	model, err := inference.Open(s.Config, s.Log)
+	model, err := inference.Open(t.Context(), s.Config, s.Log)
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, model.Close()) })
 	meters, metrics, err := telemetry.NewMetrics()

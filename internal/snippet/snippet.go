@@ -4,7 +4,6 @@ package snippet
 
 import (
 	"math"
-	"slices"
 	"unicode"
 
 	"regstream/schemas"
@@ -27,7 +26,6 @@ type Rules struct {
 	CutAtLines       bool // otherwise at any word
 	IgnoreOThreshold int
 	MinSnippetLength int
-	MinConfidence    float64
 	Labels           []Label
 	Calibration      Calibration
 }
@@ -78,7 +76,7 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 			f.Continues = true // the page's last snippet stops in mid-sentence
 		}
 	}
-	return slices.DeleteFunc(findings, func(f schemas.Finding) bool { return f.Confidence < rules.MinConfidence }), roles(page, runs)
+	return findings, roles(page, runs)
 }
 
 // Whole labels all of a page as one snippet. Its confidence is the mean probability that a token is inside one.

@@ -96,9 +96,9 @@ func TestTheLabelIsTheBestPathThroughTheOntology(t *testing.T) {
 	}
 }
 
-func TestMinConfidenceAppliesToTheCalibratedFigure(t *testing.T) {
-	rules := Rules{CutAtLines: true, MinConfidence: 0.7, Calibration: Calibration{Confidence: []float64{0, 0, 0, 0, 0, 1}}} // n / (n + 1) for n tokens
-	if findings, _ := Find(tagged("B E\nB I E", "OBIE"), rules); len(findings) != 1 || findings[0].Confidence != 0.75 {
+func TestConfidenceIsTheCalibratedFigure(t *testing.T) {
+	rules := Rules{CutAtLines: true, Calibration: Calibration{Confidence: []float64{0, 0, 0, 0, 0, 1}}} // n / (n + 1) for n tokens
+	if findings, _ := Find(tagged("B E\nB I E", "OBIE"), rules); len(findings) != 2 || findings[1].Confidence != 0.75 {
 		t.Errorf("got %+v", findings)
 	}
 }

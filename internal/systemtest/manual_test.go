@@ -104,6 +104,8 @@ func (r *reader) prepare() {
 	} {
 		fixture.Must(t, os.Symlink(fixture.Path(target), filepath.Join(r.dir, name)))
 	}
+	fixture.Must(t, os.CopyFS(filepath.Join(r.dir, "my-sentences"), os.DirFS(fixture.Path("testdata", "golden", "bundles", "bilstm-crf"))))
+	fixture.Must(t, os.Symlink(fixture.Path("testdata", "golden", "bundles", "encoder"), filepath.Join(r.dir, "my-sentences", "encoder")))
 	fixture.Must(t, os.Symlink(filepath.Dir(r.program), filepath.Join(r.dir, "bin")))
 	r.shell = r.running("bash").with("PATH="+filepath.Dir(r.program)+":"+os.Getenv("PATH"), "REGSTREAM_HTTP=127.0.0.1:0", "REGSTREAM_FETCH_ALLOW=127.0.0.1",
 		"REGSTREAM_FETCH_INTERVAL=0s", "REGSTREAM_CONSOLE_LISTEN=127.0.0.1:0", r.local("REGSTREAM_BROKERS=127.0.0.1:9092"), r.local("REGSTREAM_INGEST_LISTEN=127.0.0.1:8480"))

@@ -29,7 +29,7 @@ func cleanRevisions(t *testing.T, results string) revisions {
 	t.Helper()
 	cfg := config.Default()
 	cfg.Device = "cpu"
-	model, err := inference.Open(cfg, slog.New(slog.DiscardHandler))
+	model, err := inference.Open(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
 	defer func() { fixture.Must(t, model.Close()) }()
 	judge, err := revision.NewJudge(cfg, model)

@@ -28,7 +28,7 @@ def register(tmp_path):
 
 
 def test_a_trained_bundle_ranks_in_go_as_its_trees_do_in_python(register, tmp_path, monkeypatch):
-    train = statements(["Check each {}.", "A {} must be safe."]) + [Statement("Done at Verra.", [])]
+    train = [*statements(["Check each {}.", "A {} must be safe."]), Statement("Done at Verra.", [])]
     dev = statements(["Record the {}.", "No {} may be lost.", "Staff inspect every {}."])
     for name, own in (("train", train), ("dev", dev)):
         (tmp_path / name).write_text(ranker.as_lines(own))

@@ -2,9 +2,11 @@ package texts
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"regstream/internal/risk"
 	"regstream/schemas"
 )
 
@@ -12,6 +14,30 @@ import (
 const Depth = 30
 
 var depths = []int{10, 20, Depth}
+
+var idSeparators = regexp.MustCompile(`\s*[;,|]\s*`)
+
+// CheckRisks finds a label that a register could never give.
+func (g *Gold) CheckRisks(register []risk.Risk) error {
+	known := map[string]bool{}
+	for _, one := range register {
+		known[strings.ToLower(one.ID)] = true
+	}
+	for _, r := range g.records {
+		if i := slices.IndexFunc(r.risks, func(id string) bool { return !known[strings.ToLower(id)] }); i >= 0 {
+			return fmt.Errorf("the text %.80s has the risk %.80q, and the register does not", r.ID, r.risks[i])
+		}
+	}
+	return nil
+}
+
+// RankedTo is the most risks that were found for any text.
+func (g *Gold) RankedTo() (depth int) {
+	for _, r := range g.records {
+		depth = max(depth, len(r.found.Risks))
+	}
+	return depth
+}
 
 // scoreRisks adds the mean recall and average precision over the texts that have a risk, and how right the risks are
 // that would be emitted.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
@@ -67,7 +68,8 @@ type Gold struct {
 // Takes reports whether a line is a labelled text, and not a labelled page.
 func Takes(line []byte) bool {
 	var fields map[string]json.RawMessage
-	return json.Unmarshal(line, &fields) == nil && fields["regions"] == nil && fields["page_number"] == nil && fields["id"] != nil
+	return json.Unmarshal(line, &fields) == nil && fields["regions"] == nil && fields["page_number"] == nil &&
+		(fields["id"] != nil || (fields["text"] != nil && fields["document_id"] == nil))
 }
 
 // Add takes a line.
@@ -103,6 +105,10 @@ func (r *record) label(line []byte) error {
 	}
 	if has.Risks != nil {
 		ids, err := risk.IDs(has.Risks)
+		if has.Risks[0] == '"' && err == nil { // a cell of a spreadsheet
+			ids = idSeparators.Split(strings.Trim(ids[0], ";,| "), -1)
+			ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
+		}
 		if r.risks = append([]string{}, slices.Compact(slices.Sorted(slices.Values(ids)))...); err != nil {
 			return err
 		}

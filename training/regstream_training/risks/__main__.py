@@ -96,10 +96,10 @@ class Run:
             (folder / "tokenizer.json").unlink()
 
     def queries(self, folder: Path, risks: set[str]) -> list[ranker.Query]:
-        """The dev statements' signals with no examples, with a few, and with all, as users will have."""
+        """The dev statements' signals with no examples, with a few, with more, and with all, as users will have."""
         examples, path, found = restricted(self.train, risks), self.args.work / "examples.jsonl", []
-        few = random.Random(1).sample([e for e in examples if e.risks], max(1, len(examples) // 15))
-        for given in ([], few, examples):
+        mapped, rng = [e for e in examples if e.risks], random.Random(len(risks))
+        for given in ([], *(rng.sample(mapped, 1 + len(mapped) // part) for part in (200, 50, 12)), examples):
             path.write_text(ranker.as_lines(given))
             options = [f"--risk-register={self.args.register}", f"--risk-encoder={folder}", "--risk-signals"]
             options += [f"--risk-examples={path}"] * bool(given)

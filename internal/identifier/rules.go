@@ -1,0 +1,105 @@
+package identifier
+
+import (
+	"context"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"regstream/schemas"
+)
+
+// rules is the snippeting algorithm (FRIDAY's section 3.2.1). It cuts a page up, and can't tell a provision from
+// other text.
+type rules struct{}
+
+// The share of each way's snippets that are regions, on dev.
+const (
+	numberedConfidence = 0.58
+	sizedConfidence    = 0.3
+)
+
+// snippetSize is the longest snippet of a page with no numbering, in code points.
+const snippetSize = 600
+
+var (
+	contentsEntry = regexp.MustCompile(`(?m)(?:[.…_·] ?){4,}[ \t]*\d{1,4}[ \t\r]*$`)
+	contentsTitle = regexp.MustCompile(`(?im)^\s*(?:(?:table of )?contents|arrangement of \w+)\s*$`)
+	pageNumber    = regexp.MustCompile(`(?m)(?:^|\s)\d{1,4}[ \t\r]*$`)
+
+	// Each opens a line. Letters number a provision's items, so they count only on a page with none of the others.
+	numberStyles = styles(
+		`(?:[A-Z] )?[A-Z]{0,2}\d{1,3}(?:\.\d{1,3}){2,}\.?\s`, `(?:[A-Z] )?[A-Z]{0,2}\d{1,3}\.\d{1,3}\.?\s`, `\d{1,3}[A-Z]?\.[\s—]`,
+		`\(\d{1,3}[A-Za-z]?\)\s`, `\d{1,3}\)\s`, `\d{1,3}(?:-\d{1,3})+\s`, `\d{1,3}[A-Z]?[ \t]+\p{Lu}`,
+		`(?i:article|section|rule|regulation|principle|§) ?[\dIVX]+[A-Za-z]?\.?(?:\s*$|\s+\p{Lu})`)
+	letterStyles = styles(`\([a-z]\)\s`, `[a-z]\)\s`, `[a-z]\.\s`, `[A-Z]\.\s`, `\([ivx]+\)\s`)
+)
+
+func styles(patterns ...string) (compiled []*regexp.Regexp) {
+	for _, pattern := range patterns {
+		compiled = append(compiled, regexp.MustCompile(`(?m)^[ \t]*`+pattern))
+	}
+	return compiled
+}
+
+func (rules) Plan(_ context.Context, page *schemas.Page) (Plan, error) {
+	return Plan{Finish: func(context.Context) (found Found, _ error) {
+		if isContents(page.Text) {
+			return found, nil
+		}
+		text, confidence := []rune(page.Text), numberedConfidence
+		cuts := markers(page.Text, numberStyles)
+		if cuts == nil {
+			cuts = markers(page.Text, letterStyles)
+		}
+		if cuts == nil {
+			cuts, confidence = bySize(text), sizedConfidence
+		}
+		for _, span := range cutAt(text, cuts) {
+			snippet := schemas.Finding{Start: span.Start, End: span.End, Confidence: confidence}
+			if len(cuts) > 0 && span.Start < cuts[0] {
+				snippet.Confidence = sizedConfidence
+			}
+			found.Snippets = append(found.Snippets, snippet)
+		}
+		return found, nil
+	}}, nil
+}
+
+func isContents(text string) bool {
+	const fewest = 4
+	return len(contentsEntry.FindAllStringIndex(text, fewest)) == fewest ||
+		(contentsTitle.MatchString(text) && len(pageNumber.FindAllStringIndex(text, fewest)) == fewest)
+}
+
+// markers gives the places of the style whose markers span most of the page.
+func markers(text string, styles []*regexp.Regexp) (cuts []int) {
+	var best [][]int
+	reach := func(found [][]int) int { return found[len(found)-1][0] - found[0][0] }
+	for _, style := range styles {
+		if found := style.FindAllStringIndex(text, -1); found != nil && (best == nil || reach(found) > reach(best)) {
+			best = found
+		}
+	}
+	from, at := 0, 0
+	for _, match := range best {
+		from, at = match[0], at+utf8.RuneCountInString(text[from:match[0]])
+		cuts = append(cuts, at)
+	}
+	return cuts
+}
+
+// bySize cuts at the last paragraph break that keeps a snippet within its size, or else at a sentence, a line or a word.
+func bySize(text []rune) (cuts []int) {
+	for at := 0; len(text)-at > snippetSize; cuts = append(cuts, at) {
+		room, length := string(text[at:at+snippetSize]), snippetSize
+		for _, joint := range []string{"\n\n", "\n\r\n", ".\n", ".\r", ". ", "\n", " "} {
+			if i := strings.LastIndex(room, joint); i > 0 {
+				length = utf8.RuneCountInString(room[:i]) + 1
+				break
+			}
+		}
+		at += length
+	}
+	return cuts
+}

@@ -1,0 +1,62 @@
+package identifier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"regstream/inference"
+	"regstream/internal/snippet"
+	"regstream/schemas"
+)
+
+// titleRunes is how much of a document's title the word model reads.
+const titleRunes = 300
+
+// Token is the token model (FRIDAY's section 5.3).
+type Token struct {
+	model Model
+	rules snippet.Rules
+	words *inference.Words
+}
+
+// NewToken takes its settings from the model.
+func NewToken(model Model) Token {
+	info := model.Info()
+	return Token{model, snippet.Rules{
+		CutAtLines: info.CutAtLines, IgnoreOThreshold: info.IgnoreOThreshold, MinSnippetLength: info.MinSnippetLength,
+		Labels: labelsOf(info.Labels), Calibration: snippet.Calibration(info.Calibration),
+	}, info.Words}
+}
+
+// Plan implements [Identifier].
+func (t Token) Plan(_ context.Context, page *schemas.Page) (Plan, error) {
+	plan, read, err := t.read(page.Text, page.Title)
+	plan.Finish = func(context.Context) (Found, error) { return decode(read(), t.rules), nil }
+	return plan, err
+}
+
+// Whole plans to label a text as one snippet.
+func (t Token) Whole(text, title string) (Plan, error) {
+	plan, read, err := t.read(text, title)
+	plan.Finish = func(context.Context) (Found, error) {
+		return Found{Snippets: []schemas.Finding{snippet.Whole(read(), t.rules)}}, nil
+	}
+	return plan, err
+}
+
+// read gives a text's windows, and a function for what the model has then said of it.
+func (t Token) read(text, title string) (Plan, func() snippet.Page, error) {
+	tokens, err := t.model.Tokenize(text)
+	titled, titleErr := t.model.Tokenize(fmt.Sprintf("%.*s", titleRunes, title))
+	if err := errors.Join(err, titleErr); err != nil {
+		return Plan{}, nil, err
+	}
+	return Plan{Windows: tokens.Windows, Tokens: len(tokens.Tokens.ID)}, func() snippet.Page {
+		page := snippet.Page{Text: []rune(text), Tokens: snippet.Tokens(tokens.Tokens), Heads: headsOf(tokens.Heads())}
+		if t.words != nil {
+			page.Words = t.words.On(tokens.Tokens.ID, titled.Tokens.ID)
+		}
+		return page
+	}, nil
+}

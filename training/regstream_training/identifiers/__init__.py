@@ -1,0 +1,1 @@
+"""Trains the classifiers of the identifiers blocks, graphseg and sentence."""
