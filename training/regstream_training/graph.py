@@ -105,6 +105,13 @@ class Int8Graph(Graph):
     def linear(self, x: str, name: str, weights: torch.Tensor) -> str:
         return self.node("DynamicQuantizeMatMul", x, *self.matrix(name, weights), domain=FUSED)
 
+    def residual(self, x: str, skip: str, name: str, block: Any) -> str:
+        # On a CPU the fused operator is several times slower than its parts, and an Add would be fused into it.
+        parts = {"scale": block.LayerNorm.weight, "shift": block.LayerNorm.bias, "bias": block.dense.bias}
+        scale, shift, bias = (self.reals(f"{name}.{part}", tensor) for part, tensor in parts.items())
+        x = self.node("DynamicQuantizeMatMul", x, *self.matrix(name, block.dense.weight), "", bias, domain=FUSED)
+        return self.node("LayerNormalization", self.node("Sum", x, skip), scale, shift, epsilon=block.LayerNorm.eps)
+
     def attention(self, x: str, name: str, weights: torch.Tensor, bias: str, lengths: str) -> str:
         # The mask is left out: it would rule out the flash kernel, and a window that runs alone has no padding.
         outputs = [f"{name}.{part}" for part in "qkv"]
