@@ -1,7 +1,8 @@
 """An operator with no CUDA kernel runs on the CPU with no error, and its tensors are copied there and back."""
 
+from pathlib import Path
+
 import onnx
-from fixtures import ROOT
 from onnx import TensorProto, helper
 
 # Checked for OPSETS against the CUDAExecutionProvider section of ONNX Runtime's docs/OperatorKernels.md (008eeb96).
@@ -45,7 +46,7 @@ def element_types(model):
 
 
 def test_the_fp16_graph_uses_only_operators_and_types_that_have_a_cuda_kernel():
-    model = onnx.load(ROOT / "models/regions/model.fp16.onnx", load_external_data=False)
+    model = onnx.load(Path(__file__).parents[2] / "models/regions/model.fp16.onnx", load_external_data=False)
     assert {opset.domain: opset.version for opset in model.opset_import} == OPSETS
     types = element_types(model)
     used = {
