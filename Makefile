@@ -116,7 +116,7 @@ train-identifier: build
 	@test -n "$(NAME)" -a -n "$(OUT)" || { echo "usage: make train-identifier NAME=blocks|graphseg|sentence OUT=my-bundle" >&2; exit 2; }
 	$(IDENTIFIER) "$(NAME)" --out "$(OUT)" $(ARGS)
 
-.build/identifiers/%/manifest.json: | build
+.build/identifiers/%/manifest.json: $(wildcard training/regstream_training/identifiers/*.py) | build
 	$(IDENTIFIER) $(if $(filter blocks graphseg,$*),$*,sentence --variant $*) --out $(@D)
 
 # One command from corrected labels to a bundle. LABELS is Label Studio's export, or JSON Lines.

@@ -88,6 +88,7 @@ func (c *Config) Validate() error {
 		require(c.IdentifierModel != "", "identifier is %s, so identifier_model must name a bundle: `make train-identifier` trains one", c.Identifier)
 	}
 	require(c.Device != "cuda" || c.Identifier == "token" || c.Identifier == "ensemble", "device is cuda, but the identifier %s runs only on the CPU", c.Identifier)
+	require(c.Identifier == "ensemble" || c.EnsembleWeight == Default().EnsembleWeight, "ensemble_weight is set, but the identifier is %s", c.Identifier)
 	require(c.EnsembleWeight >= 0 && c.EnsembleWeight <= 1, "ensemble_weight must be from 0 to 1")
 	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")
 	require(c.GPU >= 0, "gpu must not be negative")

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"regstream/internal/snippet"
 )
 
 const (
@@ -26,18 +28,18 @@ type manifest struct {
 		CPU  string `json:"cpu"`
 		CUDA string `json:"cuda"`
 	} `json:"graphs"`
-	Inputs           inputNames `json:"inputs"`
-	Output           string     `json:"output"`
-	Layout           string     `json:"layout"`
-	Groups           grouping   `json:"groups"`
-	Window           int        `json:"window"`
-	Overlap          int        `json:"overlap"`
-	PadID            int64      `json:"pad_id"`
-	CutAt            string     `json:"cut_at"`
-	IgnoreOThreshold int        `json:"ignore_o_threshold"`
-	MinSnippetLength int        `json:"min_snippet_length"`
-	Heads            []headSpec `json:"heads"`
-	Labels           []Label    `json:"labels"`
+	Inputs           inputNames      `json:"inputs"`
+	Output           string          `json:"output"`
+	Layout           string          `json:"layout"`
+	Groups           grouping        `json:"groups"`
+	Window           int             `json:"window"`
+	Overlap          int             `json:"overlap"`
+	PadID            int64           `json:"pad_id"`
+	CutAt            string          `json:"cut_at"`
+	IgnoreOThreshold int             `json:"ignore_o_threshold"`
+	MinSnippetLength int             `json:"min_snippet_length"`
+	Heads            []headSpec      `json:"heads"`
+	Labels           []snippet.Label `json:"labels"`
 	Words            struct {
 		File     string `json:"file"`
 		Features string `json:"features"`
@@ -59,8 +61,8 @@ type manifest struct {
 		Features    string     `json:"features"`
 		Calibration [3]float64 `json:"calibration"`
 	} `json:"ranker"`
-	Calibration Calibration       `json:"calibration"`
-	SHA256      map[string]string `json:"sha256"`
+	Calibration snippet.Calibration `json:"calibration"`
+	SHA256      map[string]string   `json:"sha256"`
 }
 
 // inputNames are the graph's names for its inputs. It needs IDs, or else Vectors.
@@ -77,19 +79,6 @@ type inputNames struct {
 type headSpec struct {
 	Name    string   `json:"name"`
 	Classes []string `json:"classes"`
-}
-
-// Label is one valid path through a bundle's ontology.
-type Label struct {
-	Theme    string `json:"theme"`
-	Topic    string `json:"topic"`
-	Subtopic string `json:"subtopic"`
-}
-
-// Calibration makes a model's confidences into probabilities. It is zero if the model has none.
-type Calibration struct {
-	Confidence       []float64 `json:"confidence"` // the weight of each piece of a snippet's evidence
-	LabelTemperature float64   `json:"label_temperature"`
 }
 
 const evidencePieces = 6

@@ -19,10 +19,12 @@ var gpuDevices = []string{"/dev/nvidiactl", "/dev/dxg"}
 // chooseDevice loads the graph for the wanted device, and logs which it took and why.
 func (m *Model) chooseDevice(b *bundle, cfg config.Config) (err error) {
 	if cfg.Identifier != "token" && cfg.Identifier != "ensemble" {
-		// Only the document tier still asks the token model, to label a provision that it has joined.
+		// Only the document tier still asks the token model, to judge a provision that it has joined.
 		m.useCPU(cfg)
 		m.wake = sync.OnceValue(func() (err error) {
-			m.session, err = newSession(b, b.Graphs.CPU, onCPU)
+			if err = loadLibrary(cfg.ONNXRuntime); err == nil {
+				m.session, err = newSession(b, b.Graphs.CPU, onCPU)
+			}
 			return err
 		})
 		return nil

@@ -4,8 +4,7 @@
 // overlapping windows. A [Batcher] groups the windows of many pages, [Model.Run] computes a batch, and once all of a
 // page's windows have run, [Page.Heads] gives each token's probabilities.
 //
-// A [Tagger] is a small model for the annotators, which runs a text at a time on the CPU. [Segments] are the models
-// of the identifiers that work on blocks or sentences.
+// A Model also holds the smaller models that the settings call for, which only the pipeline uses.
 //
 // On a CPU a window's result never depends on the batch that it ran in.
 package inference

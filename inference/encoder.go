@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"runtime"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
-
-	"regstream/internal/risk"
 )
 
 // exportWindow is what a Hugging Face encoder reads of a text, as ours does.
@@ -88,13 +85,4 @@ func (b *bundle) readEncoderExport() error {
 	}
 	b.manifest = manifest{Name: "huggingface", Output: "last_hidden_state", Window: exportWindow, Dimensions: hf.Size}
 	return b.findGraph("feature-extraction")
-}
-
-// ranker reads the bundle's.
-func (b *bundle) ranker() (risk.Ranker, error) {
-	if b.Ranker.Features != risk.Scheme {
-		return risk.Ranker{}, fmt.Errorf("%s: ranker.features is %q, and this release computes %q", manifestFile, b.Ranker.Features, risk.Scheme)
-	}
-	trees, err := fs.ReadFile(b.files, b.Ranker.File)
-	return risk.Ranker{Trees: trees, Calibration: b.Ranker.Calibration}, err
 }

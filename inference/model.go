@@ -15,27 +15,23 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"regstream/config"
+	"regstream/internal/companion"
+	"regstream/internal/snippet"
 	"regstream/models"
 )
 
 // Info is what a model's bundle, its device and the settings together decide.
 type Info struct {
-	Name        string
-	Digest      [sha256.Size]byte // of the bundle, the device and the windows: all that a probability depends on
-	Device      string            // cpu or cuda
-	Labels      []Label           // none if the model has no ontology
-	Words       *Words            // nil if it has no word model
-	Calibration Calibration
-	Taggers     Taggers   // those that the annotators and the identifier need
-	Segments    *Segments // nil unless the identifier works on blocks or sentences
-
-	CutAtLines       bool // the model was trained on regions of whole lines
-	IgnoreOThreshold int
-	MinSnippetLength int
+	Name   string
+	Digest [sha256.Size]byte // of the bundle, the device and the windows: all that a probability depends on
+	Device string            // cpu or cuda
 
 	Workers     int // how many batches to run at once
 	BatchTokens int
 	BatchWait   time.Duration
+
+	// Companions is for the pipeline alone: the post-processing settings, and the other models.
+	Companions any
 
 	longest int // the tokens in a full window, if batches are padded
 }
@@ -50,6 +46,7 @@ type Model struct {
 	session         *session
 	wake            func() error // if not nil, it loads the session, which was left until it is needed
 	log             *slog.Logger
+	companions      companions
 
 	// device runs a padded batch in a shape. It is nil if each window runs alone.
 	device  func(ctx context.Context, batch []*Window, rows, length int) error
@@ -64,29 +61,23 @@ var errClosed = errors.New("the model is closed")
 // Open loads the models that cfg calls for, on the device that it asks for. It gives up when ctx ends, since a risk
 // register can take a while: a download, and its examples.
 func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
-	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
-		return nil, err
+	if cfg.Identifier != "rules" || cfg.Model != "" {
+		if err := loadLibrary(cfg.ONNXRuntime); err != nil {
+			return nil, err
+		}
 	}
 	m := &Model{log: log}
-	var taggers Taggers
 	var loading errgroup.Group
-	loading.Go(func() (err error) {
-		taggers, err = OpenTaggers(ctx, cfg, log)
-		return err
-	})
-	err := m.open(cfg)
+	loading.Go(func() error { return m.companions.open(ctx, cfg, log) })
+	rules, words, err := m.open(cfg)
 	if err != nil {
 		err = fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err)
 	}
-	if err == nil && cfg.Identifier != "token" && cfg.Identifier != "rules" {
-		if m.info.Segments, err = openSegments(cfg); err != nil {
-			err = fmt.Errorf("identifier_model %s: %w", cfg.IdentifierModel, err)
-		}
-	}
-	err = cmp.Or(err, loading.Wait())
-	if m.info.Taggers = taggers; err != nil {
+	if err = cmp.Or(err, loading.Wait()); err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	m.companions.Rules, m.companions.Words = rules, words
+	m.info.Companions = m.companions.Set
 	return m, nil
 }
 
@@ -110,29 +101,26 @@ func (m *Model) prepare(b *bundle, window, overlap int) error {
 	return nil
 }
 
-func (m *Model) open(cfg config.Config) error {
+func (m *Model) open(cfg config.Config) (rules snippet.Rules, words companion.Words, err error) {
 	b, err := openBundle(cfg.Model, models.Regions(), (*bundle).readHuggingFace)
+	if err == nil {
+		err = b.findsRegions()
+	}
+	if err == nil {
+		err = m.prepare(b, cfg.Window, cfg.Overlap)
+	}
+	if err == nil {
+		err = m.chooseDevice(b, cfg)
+	}
 	if err != nil {
-		return err
-	} else if err := b.findsRegions(); err != nil {
-		return err
-	} else if err := m.prepare(b, cfg.Window, cfg.Overlap); err != nil {
-		return err
+		return rules, nil, err
 	}
-	if err := m.chooseDevice(b, cfg); err != nil {
-		return err
-	}
-
-	info := &m.info
-	info.Name, info.Labels, info.CutAtLines = b.Name, b.Labels, b.CutAt == "lines"
-	if info.Words, err = readWords(b); err != nil {
-		return err
-	}
-	info.Calibration = b.Calibration
-	info.Digest = sha256.Sum256(fmt.Appendf(nil, "%x %s %d %d", b.digest, info.Device, m.window, m.overlap))
-	info.IgnoreOThreshold = orOwn(cfg.IgnoreOThreshold, b.IgnoreOThreshold)
-	info.MinSnippetLength = orOwn(cfg.MinSnippetLength, b.MinSnippetLength)
-	return nil
+	m.info.Name, m.info.Digest = b.Name, sha256.Sum256(fmt.Appendf(nil, "%x %s %d %d", b.digest, m.info.Device, m.window, m.overlap))
+	words, err = readWords(b)
+	return snippet.Rules{
+		CutAtLines: b.CutAt == "lines", Labels: b.Labels, Calibration: b.Calibration,
+		IgnoreOThreshold: orOwn(cfg.IgnoreOThreshold, b.IgnoreOThreshold), MinSnippetLength: orOwn(cfg.MinSnippetLength, b.MinSnippetLength),
+	}, words, err
 }
 
 func orOwn(setting, own int) int {
@@ -216,7 +204,7 @@ func (m *Model) Close() error {
 		}
 	}
 	defer m.inUse.Unlock()
-	err := errors.Join(m.info.Taggers.Close(), m.info.Segments.close())
+	err := m.companions.close()
 	if m.session != nil && !m.closed {
 		err = errors.Join(err, m.session.graph.Destroy())
 	}

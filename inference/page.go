@@ -3,6 +3,9 @@ package inference
 import (
 	"math"
 	"slices"
+
+	"regstream/internal/snippet"
+	"regstream/internal/tagging"
 )
 
 // Tokens describes a page's tokens in parallel slices. Tokens of white space alone, which byte-level tokenizers
@@ -48,6 +51,15 @@ func (p *Page) Heads() map[string]Head {
 	p.logits = nil
 	if tags, ok := heads[tagsHead]; ok && len(heads) == 1 {
 		return splitTags(tags)
+	}
+	return heads
+}
+
+// headsAs is [Page.Heads] in the type of a text package.
+func headsAs[H tagging.Head | snippet.Head](p *Page) map[string]H {
+	heads := map[string]H{}
+	for name, head := range p.Heads() {
+		heads[name] = H(head)
 	}
 	return heads
 }

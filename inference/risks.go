@@ -6,25 +6,28 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"math"
 
 	"regstream/config"
+	"regstream/internal/companion"
 	"regstream/internal/hub"
 	"regstream/internal/risk"
 	"regstream/models"
 	"regstream/schemas"
 )
 
-// Risks maps statements to the risks in a register. It runs on the CPU, and is safe for concurrent use.
-type Risks struct {
-	Digest [sha256.Size]byte // of the register, the examples and the models
-
+// risks is a [companion.Risks].
+type risks struct {
+	digest  companion.Digest // of the register, the examples and the models
 	encoder encoder
 	mapper  *risk.Mapper
 }
 
-func openRisks(ctx context.Context, cfg config.Risk, log *slog.Logger) (_ *Risks, err error) {
+func (r *risks) Digest() companion.Digest { return r.digest }
+
+func openRisks(ctx context.Context, cfg config.Risk, log *slog.Logger) (_ *risks, err error) {
 	register, err := risk.ReadRegister(cfg.Register, log)
 	if err != nil {
 		return nil, fmt.Errorf("risk.register %s: %w", cfg.Register, err)
@@ -36,14 +39,14 @@ func openRisks(ctx context.Context, cfg config.Risk, log *slog.Logger) (_ *Risks
 		}
 	}
 	log.Info("embedding the risk register", "risks", len(register), "examples", len(examples))
-	r := new(Risks)
+	r := new(risks)
 	if err := r.open(ctx, cfg.Encoder, register, examples); err != nil {
 		return nil, fmt.Errorf("risk.encoder %s: %w", cmp.Or(cfg.Encoder, "(embedded)"), err)
 	}
 	return r, nil
 }
 
-func (r *Risks) open(ctx context.Context, dir string, register []risk.Risk, examples []risk.Example) (err error) {
+func (r *risks) open(ctx context.Context, dir string, register []risk.Risk, examples []risk.Example) (err error) {
 	if hub.IsName(dir) {
 		if dir, err = hub.Fetch(ctx, dir, []string{"config.json"}, []string{tokenizerFile}, []string{"onnx/model_quantized.onnx", "onnx/model.onnx"}); err != nil {
 			return err
@@ -72,23 +75,21 @@ func (r *Risks) open(ctx context.Context, dir string, register []risk.Risk, exam
 	for _, row := range register {
 		_, _ = fmt.Fprintf(hash, "%q %q %q", row.ID, row.Description, row.Type)
 	}
-	r.Digest = [sha256.Size]byte(hash.Sum(nil))
+	r.digest = [sha256.Size]byte(hash.Sum(nil))
 	return nil
 }
 
-// Map gives a statement's top risks, from the likeliest, without those whose score is under least.
-func (r *Risks) Map(ctx context.Context, text string, top int, least float64) (risks []schemas.Risk, err error) {
+func (r *risks) Map(ctx context.Context, text string, top int, least float64) (kept []schemas.Risk, err error) {
 	ranked, err := r.mapper.Rank(ctx, text, top)
 	for _, one := range ranked {
 		if score := max(math.Round(one.Score*1e4), 1) / 1e4; score >= least {
-			risks = append(risks, schemas.Risk{ID: one.ID, Score: score})
+			kept = append(kept, schemas.Risk{ID: one.ID, Score: score})
 		}
 	}
-	return risks, err
+	return kept, err
 }
 
-// Signals gives what the ranker is told of each risk, by the risk's id and the signal's name.
-func (r *Risks) Signals(ctx context.Context, text string) (map[string]map[string]float32, error) {
+func (r *risks) Signals(ctx context.Context, text string) (map[string]map[string]float32, error) {
 	ranked, err := r.mapper.Rank(ctx, text, math.MaxInt32)
 	all := map[string]map[string]float32{}
 	for _, one := range ranked {
@@ -98,4 +99,13 @@ func (r *Risks) Signals(ctx context.Context, text string) (map[string]map[string
 		}
 	}
 	return all, err
+}
+
+// ranker reads the bundle's.
+func (b *bundle) ranker() (risk.Ranker, error) {
+	if b.Ranker.Features != risk.Scheme {
+		return risk.Ranker{}, fmt.Errorf("%s: ranker.features is %q, and this release computes %q", manifestFile, b.Ranker.Features, risk.Scheme)
+	}
+	trees, err := fs.ReadFile(b.files, b.Ranker.File)
+	return risk.Ranker{Trees: trees, Calibration: b.Ranker.Calibration}, err
 }

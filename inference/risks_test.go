@@ -28,11 +28,12 @@ func mapWith(t *testing.T, rows []string, examples string) func(text string, top
 	if examples != "" {
 		cfg.Examples = fixture.Write(t, "examples.csv", "text,risk_ids\n"+examples)
 	}
-	taggers, err := OpenTaggers(t.Context(), config.Config{Risk: cfg}, slog.New(slog.DiscardHandler))
+	fixture.Must(t, loadLibrary(""))
+	r, err := openRisks(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, taggers.Close()) })
+	t.Cleanup(func() { fixture.Must(t, r.encoder.model.Close()) })
 	return func(text string, top int, least float64) []schemas.Risk {
-		risks, err := taggers.Risks.Map(t.Context(), text, top, least)
+		risks, err := r.Map(t.Context(), text, top, least)
 		fixture.Must(t, err)
 		return risks
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"regstream/internal/tagging"
 )
 
 // rowsScheme names how a page becomes rows: internal/heading makes their texts and cues, and this file their tokens.
@@ -18,9 +20,7 @@ const (
 	rowFirst = 9
 )
 
-// TagRows gives each head's probabilities for each of some short texts, which have no line break. cues has 12 ids for
-// each.
-func (t *Tagger) TagRows(ctx context.Context, texts []string, cues []int64) (map[string]Head, error) {
+func (t *tagger) TagRows(ctx context.Context, texts []string, cues []int64) (map[string]tagging.Head, error) {
 	if len(cues) != rowSlots*len(texts) {
 		return nil, fmt.Errorf("%d cues for %d rows", len(cues), len(texts))
 	}
@@ -44,7 +44,7 @@ func (t *Tagger) TagRows(ctx context.Context, texts []string, cues []int64) (map
 			return nil, err
 		}
 	}
-	return page.Heads(), nil
+	return headsAs[tagging.Head](page), nil
 }
 
 // slots gives each text's token ids and layout ids. The first tokens come first and the last ones last, with 0 between.

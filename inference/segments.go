@@ -6,55 +6,53 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 
 	ort "github.com/yalue/onnxruntime_go"
 
 	"regstream/config"
+	"regstream/internal/companion"
+	"regstream/internal/snippet"
 	"regstream/models"
 )
 
 // segmentsScheme names what a classifier reads of a segment, which internal/identifier computes.
 const segmentsScheme = "embedding-cues/1"
 
-// Segments is the models of an identifier that works on blocks or sentences: an encoder, and a classifier over its
-// embeddings. Both run on the CPU, and are safe for concurrent use.
-type Segments struct {
-	Digest [sha256.Size]byte // of both bundles
-	Labels []Label
-
+// segments is a [companion.Segments].
+type segments struct {
+	digest     companion.Digest // of both bundles
 	encoder    encoder
 	classifier *session // nil with no identifier_model, as when training's data is made
 	manifest   manifest
 }
 
-func openSegments(cfg config.Config) (_ *Segments, err error) {
-	s, dir, own := new(Segments), cfg.Risk.Encoder, new(bundle)
+func openSegments(cfg config.Config) (_ *segments, err error) {
+	s, dir, own := new(segments), cfg.Risk.Encoder, new(bundle)
 	if cfg.IdentifierModel != "" {
 		if own, err = openBundle(cfg.IdentifierModel, nil, func(*bundle) error { return errors.New("it has no " + manifestFile) }); err != nil {
 			return nil, err
 		} else if err := own.classifies(cfg.Identifier); err != nil {
 			return nil, err
 		}
-		dir, s.manifest, s.Labels = filepath.Join(own.dir, "encoder"), own.manifest, own.Labels
+		dir, s.manifest = filepath.Join(own.dir, "encoder"), own.manifest
 	}
 	b, err := openBundle(dir, models.Risks(), (*bundle).readEncoderExport)
 	if err == nil {
 		s.encoder, err = openEncoder(b)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the encoder: %w", err)
+		return nil, fmt.Errorf("the encoder %s: %w", dir, err)
 	}
-	if s.Digest = sha256.Sum256(slices.Concat(own.digest[:], b.digest[:])); own.dir == "" {
+	if s.digest = sha256.Sum256(slices.Concat(own.digest[:], b.digest[:])); own.dir == "" {
 		return s, nil
 	}
 	if s.classifier, err = newSession(own, own.Graphs.CPU, onCPU); err == nil {
 		_, err = s.Classify(context.Background(), [][]float32{make([]float32, b.Dimensions+own.Segments.Cues)})
 	}
 	if err != nil {
-		return nil, errors.Join(err, s.close())
+		return nil, errors.Join(fmt.Errorf("%s does not run on the embeddings of %s: %w", own.Graphs.CPU, dir, err), s.close())
 	}
 	return s, nil
 }
@@ -70,19 +68,21 @@ func (m *manifest) classifies(identifier string) error {
 		return fmt.Errorf("it was trained for %s, and not for %s", cmp.Or(m.Segments.Identifier, "another job"), identifier)
 	case m.Segments.Features != segmentsScheme:
 		return fmt.Errorf("%s: segments.features is %q, and this release computes %q", manifestFile, m.Segments.Features, segmentsScheme)
-	case len(tags) == 0 || m.Heads[0].Name != "boundary" || m.Window <= m.Overlap || m.Segments.Cues < 0 || m.Segments.Cues > 1<<10:
-		return errors.New(manifestFile + ": it needs boundary as its first head, a window over its overlap, and segments.cues")
+	case !slices.Contains(tags, "O") || !slices.Contains(tags, "S") || m.Heads[0].Name != "boundary" || m.Window <= m.Overlap || m.Segments.Cues < 0 || m.Segments.Cues > 1<<10:
+		return errors.New(manifestFile + ": it needs boundary as its first head, with O and S, a window over its overlap, and segments.cues")
 	case moves != nil && len(moves) != len(tags)*len(tags):
 		return fmt.Errorf("%s: segments.transitions needs %d numbers", manifestFile, len(tags)*len(tags))
 	}
 	return nil
 }
 
-// Encode gives a text's window, which [Model.Run] takes in any batch, and the embedding that this fills in.
-func (s *Segments) Encode(text string) (*Window, []float32, error) { return s.encoder.encode(text) }
+func (s *segments) Digest() companion.Digest { return s.digest }
 
-// Classify gives each head's probabilities for a page's segments.
-func (s *Segments) Classify(ctx context.Context, vectors [][]float32) (map[string]Head, error) {
+func (s *segments) Labels() []snippet.Label { return s.manifest.Labels }
+
+func (s *segments) Encode(text string) (any, []float32, error) { return s.encoder.encode(text) }
+
+func (s *segments) Classify(ctx context.Context, vectors [][]float32) (map[string]snippet.Head, error) {
 	m := s.encoder.model
 	m.inUse.RLock()
 	defer m.inUse.RUnlock()
@@ -105,41 +105,10 @@ func (s *Segments) Classify(ctx context.Context, vectors [][]float32) (map[strin
 	if moves := s.manifest.Segments.Transitions; moves != nil {
 		marginalise(page.logits[0], moves, len(page.specs[0].Classes))
 	}
-	return page.Heads(), nil
+	return headsAs[snippet.Head](page), nil
 }
 
-// marginalise turns a CRF's scores for each row into logits of its marginal probabilities, by the forward-backward
-// algorithm. moves has the score of each tag, from each tag before it.
-func marginalise(scores, moves []float32, tags int) {
-	// What each row is told by all the rows on one side of it.
-	messages := func(first, step, from, to int) []float32 {
-		told := make([]float32, len(scores))
-		for at := first; at+step >= 0 && at+step < len(scores); at += step {
-			own := make([]float32, tags)
-			for i := range own {
-				own[i] = scores[at+i] + told[at+i]
-			}
-			softmax(own)
-			for j := range tags {
-				var sum float64
-				for i, p := range own {
-					sum += float64(p) * math.Exp(float64(moves[i*from+j*to]))
-				}
-				told[at+step+j] = float32(math.Log(sum))
-			}
-		}
-		return told
-	}
-	forward, backward := messages(0, tags, tags, 1), messages(len(scores)-tags, -tags, 1, tags)
-	for i := range scores {
-		scores[i] += forward[i] + backward[i]
-	}
-}
-
-func (s *Segments) close() error {
-	if s == nil {
-		return nil
-	}
+func (s *segments) close() error {
 	err := s.encoder.model.Close() // which waits for Classify
 	if err == nil && s.classifier != nil {
 		err, s.classifier = s.classifier.graph.Destroy(), nil

@@ -1,70 +1,24 @@
 package inference
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
-	"slices"
 
-	"regstream/config"
-	"regstream/models"
+	"regstream/internal/companion"
+	"regstream/internal/tagging"
 )
 
-// Taggers are the annotators' models. One that the annotate setting doesn't need is nil.
-type Taggers struct {
-	Spans    *Tagger // of tokens, for sentences and references
-	Headings *Tagger // of rows
-	Risks    *Risks  // nil with no risk.register
-}
-
-// OpenTaggers loads the taggers alone. [Open] loads them too.
-func OpenTaggers(ctx context.Context, cfg config.Config, log *slog.Logger) (t Taggers, err error) {
-	wanted := cfg.Annotators()
-	if err := loadLibrary(cfg.ONNXRuntime); err != nil {
-		return t, err
-	}
-	if slices.Contains(wanted, "sentences") || slices.Contains(wanted, "references") || slices.Contains([]string{"graphseg", "sentence", "ensemble"}, cfg.Identifier) {
-		if t.Spans, err = openTagger(cfg.Taggers.Spans, models.Spans(), "", "sentence", "reference"); err != nil {
-			return t, fmt.Errorf("taggers.spans %s: %w", cmp.Or(cfg.Taggers.Spans, "(embedded)"), err)
-		}
-	}
-	if slices.Contains(wanted, "headings") {
-		if t.Headings, err = openTagger(cfg.Taggers.Headings, models.Headings(), rowsScheme, "part", "depth", "joins"); err != nil {
-			return Taggers{}, errors.Join(fmt.Errorf("taggers.headings %s: %w", cmp.Or(cfg.Taggers.Headings, "(embedded)"), err), t.Close())
-		}
-	}
-	if cfg.Risk.Register != "" {
-		if t.Risks, err = openRisks(ctx, cfg.Risk, log); err != nil {
-			return Taggers{}, errors.Join(err, t.Close())
-		}
-	}
-	return t, nil
-}
-
-// Close frees the taggers.
-func (t Taggers) Close() (err error) {
-	for _, tagger := range []*Tagger{t.Spans, t.Headings} {
-		if tagger != nil {
-			err = errors.Join(err, tagger.model.Close())
-		}
-	}
-	if t.Risks != nil {
-		err = errors.Join(err, t.Risks.encoder.model.Close())
-	}
-	return err
-}
-
-// Tagger is a model that is too small to gain from a batch or a GPU. It is safe for concurrent use.
-type Tagger struct {
-	Digest [sha256.Size]byte // of its bundle
+// tagger is a [companion.Tagger].
+type tagger struct {
+	digest companion.Digest
 	model  *Model
 }
 
-func openTagger(dir string, embedded fs.FS, rows string, heads ...string) (*Tagger, error) {
+func (t *tagger) Digest() companion.Digest { return t.digest }
+
+func openTagger(dir string, embedded fs.FS, rows string, heads ...string) (*tagger, error) {
 	b, err := openBundle(dir, embedded, (*bundle).readHuggingFace)
 	if err != nil {
 		return nil, err
@@ -77,7 +31,7 @@ func openTagger(dir string, embedded fs.FS, rows string, heads ...string) (*Tagg
 	if b.Rows.Scheme != rows || (rows != "" && b.Rows.Slots != rowSlots) {
 		return nil, fmt.Errorf("%s: rows is %q in %d slots, and this release computes %q", manifestFile, b.Rows.Scheme, b.Rows.Slots, rows)
 	}
-	t := &Tagger{Digest: b.digest, model: new(Model)}
+	t := &tagger{digest: b.digest, model: new(Model)}
 	if err = t.model.prepare(b, 0, -1); err == nil && rows == "" {
 		err = t.model.start(b, b.Graphs.CPU, onCPU)
 	} else if err == nil {
@@ -91,14 +45,13 @@ func openTagger(dir string, embedded fs.FS, rows string, heads ...string) (*Tagg
 	return t, nil
 }
 
-// Tag gives a text's tokens, and each head's probabilities for them.
-func (t *Tagger) Tag(ctx context.Context, text string) (Tokens, map[string]Head, error) {
-	page, err := t.model.Tokenize(text)
+func (t *tagger) Tag(ctx context.Context, text []rune) (tagging.Text, map[string]tagging.Head, error) {
+	page, err := t.model.Tokenize(string(text))
 	if err == nil {
 		err = t.model.Run(ctx, page.Windows)
 	}
 	if err != nil {
-		return Tokens{}, nil, err
+		return tagging.Text{}, nil, err
 	}
-	return page.Tokens, page.Heads(), nil
+	return tagging.Text{Runes: text, Start: page.Tokens.Start, End: page.Tokens.End}, headsAs[tagging.Head](page), nil
 }

@@ -57,7 +57,7 @@ func TestRowsHaveTheTokensThatPythonTrainedOn(t *testing.T) {
 		Input, Layout []int64
 	}
 	fixture.Must(t, json.Unmarshal(fixture.Read(t, fixture.Path("testdata", "golden", "pieces.json")), &golden))
-	tokenizer := open(t, config.Default()).Info().Taggers.Headings.model.tokenizer
+	tokenizer := open(t, config.Default()).companions.Headings.(*tagger).model.tokenizer
 	for _, want := range golden {
 		ids, layout, err := tokenizer.slots(want.Texts)
 		if err != nil || len(ids) == 0 || !slices.Equal(ids, want.Input) || !slices.Equal(layout, want.Layout) {

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"math"
 	"slices"
+
+	"regstream/internal/companion"
 )
 
 // wordsScheme names the word model's features. training/regstream_training/words.py makes the same.
@@ -23,16 +25,16 @@ const (
 	fieldConstant
 )
 
-// Words is a bundle's word model: a linear classifier over the TF-IDF of a snippet, of what is around it and of the
+// words is a bundle's word model: a linear classifier over the TF-IDF of a snippet, of what is around it and of the
 // document's title. Its scores add to the token model's logits for theme, topic and subtopic.
-type Words struct {
+type words struct {
 	rows             map[int64]int
 	rarities, scales []float32
 	weights          []byte // int8, a row of width for each feature
 	width            int
 }
 
-func readWords(b *bundle) (*Words, error) {
+func readWords(b *bundle) (companion.Words, error) {
 	if b.Words.File == "" {
 		return nil, nil
 	}
@@ -45,18 +47,18 @@ func readWords(b *bundle) (*Words, error) {
 	if len(data) != n*(16+width) {
 		return nil, fmt.Errorf("%s is not a whole number of rows for %d classes", b.Words.File, width)
 	}
-	w := &Words{rows: make(map[int64]int, n), weights: data[16*n:], width: width}
+	w := &words{rows: make(map[int64]int, n), weights: data[16*n:], width: width}
 	float := func(at int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(data[at:])) }
 	for row := range n {
 		w.rows[int64(binary.LittleEndian.Uint64(data[8*row:]))] = row
 		w.rarities, w.scales = append(w.rarities, float(8*n+4*row)), append(w.scales, float(12*n+4*row))
 	}
-	return w, nil
+	return w.on, nil
 }
 
-// On takes the token ids of a page and of its document's title. The function that it returns scores a range of the
+// on takes the token ids of a page and of its document's title. The function that it returns scores a range of the
 // page's tokens, for each class of theme, topic and subtopic in that order.
-func (w *Words) On(ids, title []int64) func(first, end int) []float64 {
+func (w *words) on(ids, title []int64) func(first, end int) []float64 {
 	around := make([]float64, w.width)
 	w.add(around, fieldConstant, []int64{0})
 	w.add(around, fieldPage, ids)
@@ -71,7 +73,7 @@ func (w *Words) On(ids, title []int64) func(first, end int) []float64 {
 }
 
 // add scores one field, whose vector has a length of 1.
-func (w *Words) add(scores []float64, field int64, ids []int64) {
+func (w *words) add(scores []float64, field int64, ids []int64) {
 	var rows []int
 	for i, id := range ids {
 		key := field | id<<24

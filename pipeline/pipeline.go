@@ -20,6 +20,7 @@ import (
 	"regstream/config"
 	"regstream/inference"
 	"regstream/internal/annotate"
+	"regstream/internal/companion"
 	"regstream/internal/identifier"
 	"regstream/schemas"
 )
@@ -131,7 +132,7 @@ func (p Pipeline) newRun() (*run, error) {
 		return nil, err
 	}
 	tracer := cmp.Or(p.TracerProvider, otel.GetTracerProvider()).Tracer(scope)
-	annotator, err := annotate.New(p.Config, p.Model.Info().Taggers, tracer)
+	annotator, err := annotate.New(p.Config, companion.Of(p.Model.Info().Companions), tracer)
 	if err != nil {
 		return nil, err
 	}

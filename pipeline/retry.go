@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"regstream/inference"
+	"regstream/internal/identifier"
 	"regstream/internal/retry"
 	"regstream/schemas"
 )
@@ -69,11 +69,15 @@ func (r *run) again(j *job) (longest int) {
 
 // canary runs harmless text of about so many tokens, which takes the time and memory of a window that long.
 func (r *run) canary(ctx context.Context, tokens int) error {
-	page, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(context.Context) (*inference.Page, error) {
-		return r.model.Tokenize("a" + strings.Repeat(" a", max(0, tokens-3))) // and two special ones
+	page := &schemas.Page{Text: "a" + strings.Repeat(" a", max(0, tokens-3))} // and two special ones
+	plan, err := guard(ctx, r.config.Limits.StageTimeout, "tokenize", func(ctx context.Context) (identifier.Plan, error) {
+		return r.finder.Plan(ctx, page)
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		err = r.infer(ctx, plan.Windows)
 	}
-	return r.infer(ctx, page.Windows)
+	if err == nil {
+		_, err = guard(ctx, r.config.Limits.StageTimeout, "post-process", plan.Finish)
+	}
+	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"regstream/inference"
 	"regstream/internal/annotate"
+	"regstream/internal/companion"
 	"regstream/internal/source"
 )
 
@@ -47,13 +48,12 @@ A bad line is reported, the rest go through, and the exit status is 1.`,
 
 // withAnnotator has the taggers open while use runs, without the region model.
 func (in *invocation) withAnnotator(use func(annotate.Annotator) error) error {
-	taggers, err := inference.OpenTaggers(in.cmd.Context(), in.config, in.log)
-	if err != nil {
-		return err
-	}
-	annotator, err := annotate.New(in.config, taggers, otel.Tracer("regstream/annotate"))
-	if err == nil {
-		err = use(annotator)
-	}
-	return errors.Join(err, taggers.Close())
+	in.config.Identifier, in.config.IdentifierModel, in.config.Model = "rules", "", "" // which needs none
+	return in.withModel(func(model *inference.Model) error {
+		annotator, err := annotate.New(in.config, companion.Of(model.Info().Companions), otel.Tracer("regstream/annotate"))
+		if err != nil {
+			return err
+		}
+		return use(annotator)
+	})
 }

@@ -56,7 +56,7 @@ func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 	switch flag.Name {
 	case "config":
 		return yamlFile
-	case "model", "taggers-spans", "taggers-headings", "risk-encoder":
+	case "model", "identifier-model", "encoder", "taggers-spans", "taggers-headings", "risk-encoder":
 		return anyFolder
 	case "onnxruntime", "files-tesseract", "risk-register", "risk-examples":
 		return anyFile

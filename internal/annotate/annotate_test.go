@@ -12,6 +12,7 @@ import (
 	"regstream/config"
 	"regstream/inference"
 	"regstream/internal/annotate"
+	"regstream/internal/companion"
 	"regstream/internal/fixture"
 	"regstream/internal/heading"
 	"regstream/internal/tagging"
@@ -20,11 +21,11 @@ import (
 func open(t *testing.T, chosen ...string) annotate.Annotator {
 	t.Helper()
 	cfg := config.Default()
-	cfg.Annotate = chosen
-	taggers, err := inference.OpenTaggers(t.Context(), cfg, slog.New(slog.DiscardHandler))
+	cfg.Annotate, cfg.Identifier = chosen, "rules"
+	model, err := inference.Open(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
-	t.Cleanup(func() { fixture.Must(t, taggers.Close()) })
-	a, err := annotate.New(cfg, taggers, noop.Tracer{})
+	t.Cleanup(func() { fixture.Must(t, model.Close()) })
+	a, err := annotate.New(cfg, companion.Of(model.Info().Companions), noop.Tracer{})
 	fixture.Must(t, err)
 	return a
 }

@@ -11,7 +11,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"regstream/config"
-	"regstream/inference"
+	"regstream/internal/companion"
 	"regstream/internal/duty"
 	"regstream/internal/heading"
 	"regstream/internal/reference"
@@ -26,13 +26,13 @@ const rules = 1
 // Annotator is the chosen annotators. It is safe for concurrent use.
 type Annotator struct {
 	chosen  []string
-	taggers inference.Taggers
+	taggers companion.Set
 	tracer  trace.Tracer
 	risk    config.Risk
 }
 
 // New checks that the taggers are those that the settings need.
-func New(cfg config.Config, taggers inference.Taggers, tracer trace.Tracer) (Annotator, error) {
+func New(cfg config.Config, taggers companion.Set, tracer trace.Tracer) (Annotator, error) {
 	a := Annotator{cfg.Annotators(), taggers, tracer, cfg.Risk}
 	if cfg.Risk.Register == "" {
 		a.taggers.Risks = nil
@@ -60,13 +60,13 @@ func (a Annotator) Any() bool { return len(a.chosen) > 0 }
 // Digest names all that the annotations depend on.
 func (a Annotator) Digest() string {
 	digest := fmt.Sprint(rules, a.chosen)
-	for _, tagger := range []*inference.Tagger{a.taggers.Spans, a.taggers.Headings} {
+	for _, tagger := range []companion.Tagger{a.taggers.Spans, a.taggers.Headings} {
 		if tagger != nil {
-			digest += fmt.Sprintf(" %x", tagger.Digest)
+			digest += fmt.Sprintf(" %x", tagger.Digest())
 		}
 	}
 	if a.has("risks") {
-		digest += fmt.Sprintf(" %x %d %g", a.taggers.Risks.Digest, a.risk.Top, a.risk.MinScore)
+		digest += fmt.Sprintf(" %x %d %g", a.taggers.Risks.Digest(), a.risk.Top, a.risk.MinScore)
 	}
 	return digest
 }
@@ -96,15 +96,12 @@ func (a Annotator) Headings(ctx context.Context, page heading.Page) ([]schemas.H
 	}
 	ctx, span := a.tracer.Start(ctx, "headings")
 	defer span.End()
-	return heading.Find(ctx, page, func(ctx context.Context, texts []string, cues []int64) (map[string]tagging.Head, error) {
-		heads, err := a.taggers.Headings.TagRows(ctx, texts, cues)
-		return map[string]tagging.Head{"part": tagging.Head(heads["part"]), "depth": tagging.Head(heads["depth"]), "joins": tagging.Head(heads["joins"])}, err
-	})
+	return heading.Find(ctx, page, a.taggers.Headings.TagRows)
 }
 
 // Spans annotates each span of a text as a provision by itself. Offsets count from the start of the text.
 func (a Annotator) Spans(ctx context.Context, text []rune, spans []schemas.Span) ([]schemas.Annotations, error) {
-	found, texts, heads := make([]schemas.Annotations, len(spans)), make([]tagging.Text, len(spans)), make([]map[string]inference.Head, len(spans))
+	found, texts, heads := make([]schemas.Annotations, len(spans)), make([]tagging.Text, len(spans)), make([]map[string]tagging.Head, len(spans))
 	for i, span := range spans {
 		texts[i].Runes = text[span.Start:span.End]
 	}
@@ -120,8 +117,8 @@ func (a Annotator) Spans(ctx context.Context, text []rune, spans []schemas.Span)
 			}
 		}
 	}
-	each("sentences", func(i int) { found[i].Sentences = sentence.Split(texts[i], tagging.Head(heads[i]["sentence"])) })
-	each("references", func(i int) { found[i].References = reference.Find(texts[i], tagging.Head(heads[i]["reference"])) })
+	each("sentences", func(i int) { found[i].Sentences = sentence.Split(texts[i], heads[i]["sentence"]) })
+	each("references", func(i int) { found[i].References = reference.Find(texts[i], heads[i]["reference"]) })
 	each("actor", func(i int) { found[i].Actor = duty.Actor(texts[i].Runes) })
 	each("time_limits", func(i int) { found[i].TimeLimits = duty.TimeLimits(texts[i].Runes) })
 	var err error
@@ -139,18 +136,17 @@ func (a Annotator) Spans(ctx context.Context, text []rune, spans []schemas.Span)
 }
 
 // tag runs the one tagger that sentences and references share.
-func (a Annotator) tag(ctx context.Context, texts []tagging.Text, heads []map[string]inference.Head) error {
+func (a Annotator) tag(ctx context.Context, texts []tagging.Text, heads []map[string]tagging.Head) error {
 	if a.taggers.Spans == nil || len(texts) == 0 {
 		return nil
 	}
 	ctx, span := a.tracer.Start(ctx, "tag")
 	defer span.End()
 	for i := range texts {
-		tokens, own, err := a.taggers.Spans.Tag(ctx, string(texts[i].Runes))
-		if err != nil {
+		var err error
+		if texts[i], heads[i], err = a.taggers.Spans.Tag(ctx, texts[i].Runes); err != nil {
 			return err
 		}
-		texts[i].Start, texts[i].End, heads[i] = tokens.Start, tokens.End, own
 	}
 	return nil
 }

@@ -56,10 +56,11 @@ type Finder struct {
 func New(cfg config.Config, model Model, annotators string) (Finder, error) {
 	info, token := model.Info(), NewToken(model)
 	f, name := Finder{minConfidence: cfg.MinConfidence}, cfg.Identifier
-	digest := fmt.Appendf(nil, "%x %d %d %d %g %s", info.Digest, postProcessing, info.IgnoreOThreshold, info.MinSnippetLength, cfg.MinConfidence, annotators)
+	digest := fmt.Appendf(nil, "%d %g %s", postProcessing, cfg.MinConfidence, annotators)
 	switch name {
 	case "token":
 		f.Identifier, name = token, info.Name
+		digest = fmt.Appendf(digest, " %x %d %d", info.Digest, token.rules.IgnoreOThreshold, token.rules.MinSnippetLength)
 	case "rules":
 		f.Identifier = rules{}
 	default:
@@ -68,7 +69,7 @@ func New(cfg config.Config, model Model, annotators string) (Finder, error) {
 			return f, err
 		}
 		if f.Identifier, digest = s, append(digest, s.digest...); name == "ensemble" {
-			f.Identifier, digest = ensemble{token, s, cfg.EnsembleWeight}, fmt.Append(digest, cfg.EnsembleWeight)
+			f.Identifier, digest = ensemble{token, s, cfg.EnsembleWeight}, fmt.Appendf(digest, " %x %g", info.Digest, cfg.EnsembleWeight)
 		}
 	}
 	sum := sha256.Sum256(digest)
@@ -99,19 +100,4 @@ func decode(page snippet.Page, rules snippet.Rules) (found Found) {
 		found.Lines = append(found.Lines, heading.Line{Span: span, Heading: probability})
 	}
 	return found
-}
-
-func headsOf(given map[string]inference.Head) map[string]snippet.Head {
-	heads := make(map[string]snippet.Head, len(given))
-	for name, head := range given {
-		heads[name] = snippet.Head(head)
-	}
-	return heads
-}
-
-func labelsOf(given []inference.Label) (labels []snippet.Label) {
-	for _, label := range given {
-		labels = append(labels, snippet.Label(label))
-	}
-	return labels
 }

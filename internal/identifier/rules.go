@@ -2,6 +2,7 @@ package identifier
 
 import (
 	"context"
+	"math"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -15,7 +16,7 @@ type rules struct{}
 
 // The share of each way's snippets that are regions, on dev.
 const (
-	numberedConfidence = 0.58
+	numberedConfidence = 0.57
 	sizedConfidence    = 0.3
 )
 
@@ -25,6 +26,7 @@ const snippetSize = 600
 var (
 	contentsEntry = regexp.MustCompile(`(?m)(?:[.…_·] ?){4,}[ \t]*\d{1,4}[ \t\r]*$`)
 	contentsTitle = regexp.MustCompile(`(?im)^\s*(?:(?:table of )?contents|arrangement of \w+)\s*$`)
+	wholeDuty     = regexp.MustCompile(`\b(?:shall|must)\b[^.…]*[a-z]\.(?:\s*$|\s+[^.\s])`) // as beside a table of fees
 	pageNumber    = regexp.MustCompile(`(?m)(?:^|\s)\d{1,4}[ \t\r]*$`)
 
 	// Each opens a line. Letters number a provision's items, so they count only on a page with none of the others.
@@ -49,8 +51,8 @@ func (rules) Plan(_ context.Context, page *schemas.Page) (Plan, error) {
 		}
 		text, confidence := []rune(page.Text), numberedConfidence
 		cuts := markers(page.Text, numberStyles)
-		if cuts == nil {
-			cuts = markers(page.Text, letterStyles)
+		if letters := markers(page.Text, letterStyles); cuts == nil || (len(cuts) == 1 && len(letters) > 1 && letters[0] < cuts[0] && cuts[0] < letters[len(letters)-1]) {
+			cuts = letters // a lone number inside a list is a wrapped line
 		}
 		if cuts == nil {
 			cuts, confidence = bySize(text), sizedConfidence
@@ -68,14 +70,17 @@ func (rules) Plan(_ context.Context, page *schemas.Page) (Plan, error) {
 
 func isContents(text string) bool {
 	const fewest = 4
-	return len(contentsEntry.FindAllStringIndex(text, fewest)) == fewest ||
+	listed := len(contentsEntry.FindAllStringIndex(text, fewest)) == fewest ||
 		(contentsTitle.MatchString(text) && len(pageNumber.FindAllStringIndex(text, fewest)) == fewest)
+	return listed && !wholeDuty.MatchString(text)
 }
 
-// markers gives the places of the style whose markers span most of the page.
+// markers gives the places of the style whose markers span most of the page, or nearly so with more markers.
 func markers(text string, styles []*regexp.Regexp) (cuts []int) {
 	var best [][]int
-	reach := func(found [][]int) int { return found[len(found)-1][0] - found[0][0] }
+	reach := func(found [][]int) float64 {
+		return float64(found[len(found)-1][0]-found[0][0]) * math.Sqrt(float64(len(found)))
+	}
 	for _, style := range styles {
 		if found := style.FindAllStringIndex(text, -1); found != nil && (best == nil || reach(found) > reach(best)) {
 			best = found

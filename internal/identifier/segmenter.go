@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"regstream/inference"
+	"regstream/internal/companion"
 	"regstream/internal/snippet"
 	"regstream/internal/vector"
 	"regstream/schemas"
@@ -20,20 +21,21 @@ type Segment struct {
 // Segmenter is the identifiers blocks, graphseg and sentence. Each cuts a page into segments, embeds those, and has a
 // classifier tag them. That reads each block or GraphSeg segment alone, and sentences in their order.
 type Segmenter struct {
-	model    *inference.Segments
-	splitter *inference.Tagger // nil for blocks
+	model    companion.Segments
+	splitter companion.Tagger // nil for blocks
 	joins    bool
 	digest   []byte
 }
 
 // NewSegmenter takes an identifier's name, and the models that were opened for it.
 func NewSegmenter(name string, info inference.Info) (Segmenter, error) {
-	s := Segmenter{model: info.Segments, joins: name == "graphseg"}
-	if s.model == nil || (name != "blocks" && info.Taggers.Spans == nil) {
+	with := companion.Of(info.Companions)
+	s := Segmenter{model: with.Segments, joins: name == "graphseg"}
+	if s.model == nil || (name != "blocks" && with.Spans == nil) {
 		return s, fmt.Errorf("identifier is %s, but the model was opened for another", name)
 	}
-	if s.digest = s.model.Digest[:]; name != "blocks" {
-		s.splitter, s.digest = info.Taggers.Spans, slices.Concat(s.digest, info.Taggers.Spans.Digest[:])
+	if s.digest = fmt.Appendf(nil, " %x", s.model.Digest()); name != "blocks" {
+		s.splitter, s.digest = with.Spans, fmt.Appendf(s.digest, " %x", with.Spans.Digest())
 	}
 	return s, nil
 }
@@ -52,7 +54,7 @@ func (s Segmenter) Plan(ctx context.Context, page *schemas.Page) (Plan, error) {
 }
 
 func (s Segmenter) rules() snippet.Rules {
-	return snippet.Rules{CutAtLines: true, Labels: labelsOf(s.model.Labels)}
+	return snippet.Rules{CutAtLines: true, Labels: s.model.Labels()}
 }
 
 // Cut gives a page's windows, and a function for its segments as the classifier reads them, once those have run.
@@ -68,10 +70,11 @@ func (s Segmenter) Cut(ctx context.Context, page *schemas.Page) (plan Plan, _ fu
 	}
 	var segments []Segment
 	for _, span := range cutAt(text, cuts) {
-		window, embedding, err := s.model.Encode(string(text[span.Start:span.End]))
+		encoded, embedding, err := s.model.Encode(string(text[span.Start:span.End]))
 		if err != nil {
 			return plan, nil, err
 		}
+		window := encoded.(*inference.Window)
 		plan.Windows, plan.Tokens, segments = append(plan.Windows, window), plan.Tokens+window.Len(), append(segments, Segment{span, embedding})
 	}
 	return plan, func() []Segment {
@@ -93,5 +96,5 @@ func (s Segmenter) classify(ctx context.Context, page *schemas.Page, segments []
 		tokens.Start, tokens.End, vectors[i] = append(tokens.Start, segment.Start), append(tokens.End, segment.End), segment.Vector
 	}
 	heads, err := s.model.Classify(ctx, vectors)
-	return snippet.Page{Text: []rune(page.Text), Tokens: tokens, Heads: headsOf(heads)}, err
+	return snippet.Page{Text: []rune(page.Text), Tokens: tokens, Heads: heads}, err
 }

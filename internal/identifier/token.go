@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"regstream/inference"
+	"regstream/internal/companion"
 	"regstream/internal/snippet"
 	"regstream/schemas"
 )
@@ -17,16 +17,13 @@ const titleRunes = 300
 type Token struct {
 	model Model
 	rules snippet.Rules
-	words *inference.Words
+	words companion.Words
 }
 
 // NewToken takes its settings from the model.
 func NewToken(model Model) Token {
-	info := model.Info()
-	return Token{model, snippet.Rules{
-		CutAtLines: info.CutAtLines, IgnoreOThreshold: info.IgnoreOThreshold, MinSnippetLength: info.MinSnippetLength,
-		Labels: labelsOf(info.Labels), Calibration: snippet.Calibration(info.Calibration),
-	}, info.Words}
+	with := companion.Of(model.Info().Companions)
+	return Token{model, with.Rules, with.Words}
 }
 
 // Plan implements [Identifier].
@@ -53,9 +50,12 @@ func (t Token) read(text, title string) (Plan, func() snippet.Page, error) {
 		return Plan{}, nil, err
 	}
 	return Plan{Windows: tokens.Windows, Tokens: len(tokens.Tokens.ID)}, func() snippet.Page {
-		page := snippet.Page{Text: []rune(text), Tokens: snippet.Tokens(tokens.Tokens), Heads: headsOf(tokens.Heads())}
+		page := snippet.Page{Text: []rune(text), Tokens: snippet.Tokens(tokens.Tokens), Heads: map[string]snippet.Head{}}
+		for name, head := range tokens.Heads() {
+			page.Heads[name] = snippet.Head(head)
+		}
 		if t.words != nil {
-			page.Words = t.words.On(tokens.Tokens.ID, titled.Tokens.ID)
+			page.Words = t.words(tokens.Tokens.ID, titled.Tokens.ID)
 		}
 		return page
 	}, nil

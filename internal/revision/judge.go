@@ -8,6 +8,7 @@ import (
 	"regstream/config"
 	"regstream/inference"
 	"regstream/internal/annotate"
+	"regstream/internal/companion"
 	"regstream/internal/identifier"
 	"regstream/pipeline"
 	"regstream/schemas"
@@ -22,7 +23,7 @@ type Judge struct {
 
 // NewJudge takes the page tier's model and settings. It makes no spans, of which a document would have thousands.
 func NewJudge(cfg config.Config, model pipeline.Model) (Judge, error) {
-	annotator, err := annotate.New(cfg, model.Info().Taggers, noop.Tracer{})
+	annotator, err := annotate.New(cfg, companion.Of(model.Info().Companions), noop.Tracer{})
 	return Judge{model, identifier.NewToken(model), annotator}, err
 }
 

@@ -32,8 +32,8 @@ type Rules struct {
 
 // Calibration makes confidences into probabilities. It is zero for a model that has none.
 type Calibration struct {
-	Confidence       []float64 // the weight of each piece of a snippet's evidence
-	LabelTemperature float64
+	Confidence       []float64 `json:"confidence"` // the weight of each piece of a snippet's evidence
+	LabelTemperature float64   `json:"label_temperature"`
 }
 
 // Page is a page and what the model said of it. Only the head "boundary" is required.

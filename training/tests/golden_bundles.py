@@ -49,7 +49,7 @@ def main(out, work):
     bundle.save(out / "encoder", files, {"graphs": {"cpu": bundle.CPU_GRAPH}} | fields)
     Shape._field_defaults.update(width=64, layers=1, dropout=0.05, learning_rate=5e-3)
     for name in ("blocks", "graphseg", "transformer", "bilstm-crf"):
-        choice = [name, "--threshold=0.5"] if name in ("blocks", "graphseg") else ["sentence", f"--variant={name}"]
+        choice = [name] if name in ("blocks", "graphseg") else ["sentence", f"--variant={name}"]
         paths = {"encoder": out / "encoder", "out": out / name, "work": work, "regstream": ROOT / "bin/regstream"}
         identifiers.main([*choice, *pages, "--trials=1", "--epochs=60", *(f"--{k}={v}" for k, v in paths.items())])
         shutil.rmtree(out / name / "encoder")

@@ -29,13 +29,17 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--regstream", type=Path, default=Path("regstream"), help="the program, which makes them")
     parser.add_argument("--ontology", type=Path)
     parser.add_argument("--variant", choices=["transformer", "bilstm-crf"], help="for sentence (default: bilstm-crf)")
-    parser.add_argument("--threshold", type=float, help="the Jaccard similarity of a region (default: the knee)")
+    parser.add_argument("--threshold", type=float, help="the Jaccard similarity of a region (default: 0.5)")
     parser.add_argument("--trials", type=int, default=5)
     parser.add_argument("--epochs", type=int, default=6)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args(argv)
+    if args.out.resolve().is_relative_to(args.encoder.resolve()):
+        parser.error("--out must not be the folder of --encoder, or inside it")
     if min(args.trials, args.epochs) < 1:
         parser.error("--trials and --epochs must be at least 1")
+    if args.threshold is not None and not 0 < args.threshold <= 1:
+        parser.error("--threshold must be over 0, and at most 1")
     if (args.threshold is not None) if args.identifier == "sentence" else args.variant:
         parser.error("--variant is for sentence, and --threshold for the others")
     return args
@@ -54,10 +58,10 @@ def write(args: argparse.Namespace, model: Classifier, labels: list[Label]) -> N
         "heads": [{"name": name, "classes": classes} for name, classes in model.heads.items()],
         "labels": [label._asdict() for label in labels],
     }
-    bundle.save(args.out, {bundle.CPU_GRAPH: model.graph().SerializeToString()}, fields)
     if args.encoder.resolve() != (args.out / "encoder").resolve():
         shutil.rmtree(args.out / "encoder", ignore_errors=True)
         shutil.copytree(args.encoder, args.out / "encoder")
+    bundle.save(args.out, {bundle.CPU_GRAPH: model.graph().SerializeToString()}, fields)
 
 
 def run(args: argparse.Namespace) -> tuple[Classifier, dict[str, object]]:
@@ -67,19 +71,17 @@ def run(args: argparse.Namespace) -> tuple[Classifier, dict[str, object]]:
         for path, pages in [(path, read_pages(path, labels)) for path in (args.train, args.dev)]
     )
     heads = {name: classes for name, classes in heads_for([one.page for one in train], labels).items() if classes}
-    figures: dict[str, object] = {}
     if args.identifier == "sentence":
         variant, heads["boundary"] = args.variant or "bilstm-crf", segments.TAGS
         regions = [segments.by_overlap(one) for one in train]
     else:
         variant, heads["boundary"] = "dense", ["O", "S"]
-        figures["threshold"] = least = args.threshold or segments.threshold(train)
-        regions = [segments.by_likeness(one, least) for one in train]
+        regions = [segments.by_likeness(one, args.threshold or 0.5) for one in train]
     taught = [(one.vectors, segments.targets(one, own, heads)) for one, own in zip(train, regions, strict=True)]
     data = fit.Data(heads, taught, dev)
     model = fit.search(data, variant, args.trials, args.epochs, args.seed)
     write(args, model, labels)
-    return model, figures | model.shape._asdict() | {"dev_region_f1": data.dev_f1(model)}
+    return model, model.shape._asdict() | {"dev_region_f1": data.dev_f1(model)}
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -99,7 +99,9 @@ class Classifier(nn.Module):
             functional.cross_entropy(own.mT, wanted, ignore_index=UNKNOWN, reduction="sum")
             for own, wanted in zip(logits, targets.unbind(2), strict=True)
         ]
-        if self.moves is not None:
+        if self.shape.variant == "dense":  # Few segments are regions, and F1 gains from keeping the doubtful ones.
+            losses[0] = functional.cross_entropy(logits[0].mT, tags, torch.tensor([1.0, 2.0]), reduction="sum")
+        elif self.moves is not None:
             path = logits[0].gather(2, tags[..., None]).sum() + self.moves[tags[:, :-1], tags[:, 1:]].sum()
             losses[0] = self.log_partition(logits[0]) - path
         return (

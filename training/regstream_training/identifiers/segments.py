@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from kneed import KneeLocator
 
 from ..pages import InputError, Page, Region
 from ..spec import Spec
@@ -55,15 +54,6 @@ def likeness(one: Segmented) -> list[list[float]]:
     regions = [set(one.page.text[region.start : region.end].lower().split()) for region in one.page.regions]
     segments = (set(one.page.text[start:end].lower().split()) for start, end in one.spans)
     return [[len(own & other) / len(own | other) for other in regions] for own in segments]
-
-
-def threshold(pages: list[Segmented]) -> float:
-    """FRIDAY's appendix C.2: the knee in the distribution of each region's best similarity with a segment."""
-    best = np.sort([value for one in pages for value in np.max(likeness(one), 0)])
-    grid = np.linspace(0, 1, 101)
-    shares = np.searchsorted(best, grid, side="right") / len(best)
-    curve = "convex" if shares.mean() < 0.5 else "concave"
-    return round(float(KneeLocator(grid, shares, curve=curve, interp_method="polynomial").knee or 0.5), 2)
 
 
 def by_likeness(one: Segmented, least: float) -> list[Region | None]:
