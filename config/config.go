@@ -101,7 +101,7 @@ type Registry struct {
 
 // Batch says when windows go to the model.
 type Batch struct {
-	Tokens int           `key:"tokens" help:"the tokens in a full batch, padding included, where a group of them counts as one (0: 512 on a CPU, 16384 on a GPU)"`
+	Tokens int           `key:"tokens" help:"the tokens in a full batch, padding included, where a group of them counts as one (0: 512 on a CPU, 8192 on a GPU)"`
 	Wait   time.Duration `key:"wait" help:"how long a window waits for its batch to fill (0: no wait on a CPU, 5ms on a GPU)"`
 }
 

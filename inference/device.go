@@ -70,7 +70,7 @@ func (m *Model) startCUDA(b *bundle, cfg config.Config) error {
 // startBatched loads the GPU's graph. A second worker has the next batch ready when the last one ends.
 func (m *Model) startBatched(b *bundle, cfg config.Config, gpu int) error {
 	m.info.Device, m.info.Workers = "cuda", 2
-	m.info.BatchTokens, m.info.BatchWait = cmp.Or(cfg.Batch.Tokens, 16384), cmp.Or(cfg.Batch.Wait, 5*time.Millisecond)
+	m.info.BatchTokens, m.info.BatchWait = cmp.Or(cfg.Batch.Tokens, 8192), cmp.Or(cfg.Batch.Wait, 5*time.Millisecond)
 	if b.Inputs.Mask != "" {
 		m.info.longest = m.window + m.tokenizer.specials()
 		m.device = func(ctx context.Context, batch []*Window, rows, length int) error {

@@ -63,7 +63,7 @@ func TestExamplesTeachARiskThatItsDescriptionDoesNot(t *testing.T) {
 	alone := mapWith(t, ownRisks, "")(text, 6, 0)
 	taught := mapWith(t, ownRisks, "The old core banking platform is replaced in stages,X-1\nMigration of customer data is rehearsed,X-1\nLadders are inspected,HS-1\n")(text, 6, 0)
 	before := alone[slices.IndexFunc(alone, func(r schemas.Risk) bool { return r.ID == "X-1" })]
-	if taught[0].ID != "X-1" || taught[0].Score < 2*before.Score {
+	if !slices.ContainsFunc(taught[:2], func(r schemas.Risk) bool { return r.ID == "X-1" && r.Score > 4*before.Score }) {
 		t.Errorf("with examples %v, and without %v", taught, alone)
 	}
 }

@@ -8,15 +8,16 @@ import (
 )
 
 // A GPU chooses its kernels and plans its memory for each shape that it meets, so padded batches come in few: their
-// length is a multiple of this, and their rows a power of two or as many as fit.
-const lengthStep = 32
+// length is a multiple of a step that grows with it, and their rows a power of two or as many as fit.
+func lengthStep(length int) int { return min(max(8, 1<<bits.Len(uint(length-1))/16), 32) }
 
 // Padded is the length that a window takes in a batch.
 func (i Info) Padded(length int) int {
 	if i.longest == 0 {
 		return length
 	}
-	return min((length+lengthStep-1)/lengthStep*lengthStep, i.longest)
+	step := lengthStep(length)
+	return min((length+step-1)/step*step, i.longest)
 }
 
 // shape gives the rows and the length in which so many windows run, the longest of which has so many tokens.
@@ -59,7 +60,7 @@ func isOutOfMemory(err error) bool {
 // warmUp runs every shape once, from the largest, so that no page waits for a kernel to be chosen.
 func (m *Model) warmUp(ctx context.Context) error {
 	page, err := m.Tokenize("a")
-	for length := m.info.longest; err == nil && length > 0; length = (length - 1) / lengthStep * lengthStep {
+	for length := m.info.longest; err == nil && length > 0; length = (length - 1) / lengthStep(length) * lengthStep(length) {
 		for rows := max(m.info.BatchTokens/length, 1); err == nil && rows > 0; rows = 1 << bits.Len(uint(rows-1)) / 2 {
 			if err = m.device(ctx, page.Windows, rows, length); isOutOfMemory(err) && rows > 1 {
 				err = nil // a batch of this size will be halved when it comes

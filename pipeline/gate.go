@@ -39,7 +39,11 @@ func (r *run) newGate() *gate {
 	// A few batches' worth for each worker. More would only lengthen the wait of a page behind a backlog, and the
 	// drain at shutdown.
 	info := r.model.Info()
-	size := int64(cmp.Or(int(r.config.Limits.InFlightBytes), info.Workers*max(48<<10, 64*info.BatchTokens)))
+	each := max(48<<10, 64*info.BatchTokens)
+	if info.Device != "cpu" { // a padded batch is full only if there are enough windows of like length
+		each *= 6
+	}
+	size := int64(cmp.Or(int(r.config.Limits.InFlightBytes), info.Workers*each))
 	return &gate{run: r, admitted: make(chan *job, queueLength), room: semaphore.NewWeighted(size), size: size, next: map[lane]uint64{}}
 }
 

@@ -139,7 +139,7 @@ func TestTheRulesCutByThePagesNumberingOrElseBySize(t *testing.T) {
 	for text, want := range map[string][]string{
 		"Part é\n2.1 Keep:\n(a) this;\n1. an aside\n2.2 Tell.\n2.3 Pay.":       {"Part é", "2.1 Keep:\n(a) this;\n1. an aside", "2.2 Tell.", "2.3 Pay."},
 		"Article 4\nScope.\nArticle 5\nSee\nArticle 4 of it.":                  {"Article 4\nScope.", "Article 5\nSee\nArticle 4 of it."},
-		"1 Fees\n1.1 Pay.\n1.2 Tell.\n1.3 Keep.\n2 End":                        {"1 Fees", "1.1 Pay.", "1.2 Tell.", "1.3 Keep.\n2 End"},
+		"1 Fees\n1.1 Pay.\n1.2 Tell.\n2 End\n2.1 Keep.":                        {"1 Fees", "1.1 Pay.", "1.2 Tell.\n2 End", "2.1 Keep."},
 		"(a) pay by\n31 May;\n(b) tell.":                                       {"(a) pay by\n31 May;", "(b) tell."},
 		strings.Repeat("Fee .... 5\n", 4) + "4.1 A bank must pay.":             {strings.Repeat("Fee .... 5\n", 4)[:43], "4.1 A bank must pay."},
 		"(a) this;\r\n(b) that.":                                               {"(a) this;", "(b) that."},
