@@ -41,7 +41,7 @@ check-release: stage
 
 test: native
 	@scripts/python.sh client >/dev/null
-	go test -race ./...
+	go test -race -timeout 20m ./...
 
 # The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
 test-kafka: native

@@ -31,7 +31,7 @@ func browse(t *testing.T, home string) browser {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.WSURLReadTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, timedOut := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
+	ctx, timedOut := context.WithTimeout(context.WithoutCancel(t.Context()), 8*time.Minute)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	var faults sync.Map
@@ -69,7 +69,8 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b browser) await(expression string) {
 	b.t.Helper()
 	script := "(($, $$) => { try { return Boolean(" + expression + ") } catch { return false } })(s => document.querySelector(s), s => [...document.querySelectorAll(s)])"
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
+	// On a new machine, the first PDF waits for PDFium to be compiled, which the race detector makes slow.
+	for deadline := time.Now().Add(4 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
 		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script))
 		if fixture.Must(b.t, err); holds {
 			return

@@ -5,6 +5,15 @@ import (
 	"slices"
 )
 
+// strayTokens is the length from which a doubtful snippet is kept, since it is then mostly a provision that is cut
+// in the wrong place. A shorter one is mostly a header or a caption.
+const strayTokens = 32
+
+// stray says whether a snippet is short, and less likely than not to be a provision.
+func (b boundaries) stray(r run) bool {
+	return len(b.rules.Calibration.Confidence) > 0 && r.len() < strayTokens && b.confidence(r) < 0.5
+}
+
 // confidence is a logistic regression on the model's belief in the snippet's body, in each of its ends and in a cut
 // inside it, and on its length. With no calibration, it is the mean of the first three.
 func (b boundaries) confidence(r run) float64 {

@@ -4,6 +4,7 @@ package snippet
 
 import (
 	"math"
+	"slices"
 	"unicode"
 
 	"regstream/schemas"
@@ -57,7 +58,7 @@ const flagTokens = 8
 // and nothing overlaps.
 func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 	b := newBoundaries(page, rules)
-	runs := b.runs()
+	runs := slices.DeleteFunc(b.runs(), b.stray)
 	findings := make([]schemas.Finding, len(runs))
 	for i, r := range runs {
 		f := &findings[i]

@@ -103,6 +103,14 @@ func TestConfidenceIsTheCalibratedFigure(t *testing.T) {
 	}
 }
 
+func TestADoubtfulSnippetIsDroppedOnlyIfItIsShort(t *testing.T) {
+	rules := Rules{CutAtLines: true, Calibration: Calibration{Confidence: []float64{-1, 0, 0, 0, 0, 0}}}
+	page := tagged("B I E\nB"+strings.Repeat(" I", strayTokens)+" E", "OBIE")
+	if findings, _ := Find(page, rules); len(findings) != 1 || findings[0].Start != 6 {
+		t.Errorf("got %+v", findings)
+	}
+}
+
 func TestEdgesOfThePage(t *testing.T) {
 	flags := func(page Page) (got []bool) {
 		findings, _ := Find(page, Rules{})

@@ -95,8 +95,7 @@ def run(args: argparse.Namespace) -> dict[str, object]:
     start = starting_point(stored or args.base, train, labels, Reading(args.window, args.overlap, args.group))
     report: dict[str, object] = {}
     if stored:
-        network = bundle.onnx_network(stored.graph)
-        report["dev, before"] = evaluate.Finder(stored.tokenizer, stored.spec, stored.words).score(dev, network)
+        report["dev, before"] = stored.finder().score(dev, bundle.onnx_network(stored.graph))
 
     if args.distil and (not stored or stored.spec.heads != start.model.spec.heads):
         raise InputError("--distil needs a --base that is a bundle with the same ontology, kinds and roles")
@@ -104,8 +103,9 @@ def run(args: argparse.Namespace) -> dict[str, object]:
     report["best_epoch"] = trainer.fit(train, dev).best_epoch()
     model, finder, files = trainer.model, trainer.finder, bundle.files(trainer.model, trainer.finder)
     networks = {"pytorch": evaluate.torch_network(model), "int8": bundle.onnx_network(files[bundle.CPU_GRAPH])}
-    found = finder.find(dev, networks["int8"])
-    bundle.write(args.out, files, model.spec, calibrate.fit(dev, found, labels, start.calibration))
+    calibration = calibrate.fit(dev, finder.find(dev, networks["int8"]), labels, start.calibration)
+    bundle.write(args.out, files, model.spec, calibration)
+    finder = finder._replace(confidence=calibration.confidence)
     for name, pages in scored.items():
         report[name] = {kind: finder.score(pages, network) for kind, network in networks.items()}
     if not args.work:

@@ -1,7 +1,7 @@
 """From a page's logits to its snippets, as internal/snippet does in Go. Training needs it to score the dev pages."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from .windows import Inputs, cut
 Network = Callable[[Inputs], Floats]
 # Takes a range of tokens, and gives the word model's score for each class of the label heads.
 Scorer = Callable[[int, int], Floats]
+
+STRAY_TOKENS = 32
 
 
 class Snippet(NamedTuple):
@@ -46,11 +48,17 @@ def softmax(logits: Floats) -> Floats:
     return shares
 
 
-def snippets(text: str, tokens: Tokens, heads: dict[str, Floats], spec: Spec, words: Scorer) -> list[Snippet]:
+def snippets(
+    text: str, tokens: Tokens, heads: dict[str, Floats], spec: Spec, words: Scorer, confidence: Sequence[float] = ()
+) -> list[Snippet]:
+    """With the weights of a calibrated confidence, a short snippet that is less likely than not is dropped."""
     found, boundaries = [], Boundaries(tokens, heads["boundary"], spec)
     columns = {pair: i for i, pair in enumerate(spec.classes(LABEL_HEADS))}
     paths = [[columns[pair] for pair in spec.classes_of("", "-".join(label)).items()] for label in spec.labels]
     for first, end in boundaries.spans():
+        evidence = boundaries.evidence(first, end)
+        if confidence and end - first < STRAY_TOKENS and np.dot(confidence, evidence) < 0:
+            continue
         inside = {name: head[first:end] for name, head in heads.items()}
         pooled = np.concatenate([np.log(np.maximum(inside[name], 1e-30)).mean(axis=0) for name in LABEL_HEADS])
         scores = (pooled + words(first, end))[paths].sum(axis=1)
@@ -60,7 +68,7 @@ def snippets(text: str, tokens: Tokens, heads: dict[str, Floats], spec: Spec, wo
         region = Region(
             *_whole_words(text, tokens.starts[first], tokens.ends[end - 1]), kind, label, continued, continues
         )
-        found.append(Snippet(region, boundaries.evidence(first, end), scores))
+        found.append(Snippet(region, evidence, scores))
     if found and (unicodedata.category(last := text[found[-1].region.end - 1]) == "Ll" or last == ","):
         found[-1] = found[-1]._replace(region=replace(found[-1].region, continues=True))  # It stops in mid-sentence.
     return found

@@ -1,7 +1,7 @@
 """Scores a network on labelled pages."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
@@ -36,6 +36,7 @@ class Finder(NamedTuple):
     tokenizer: Tokenizer
     spec: Spec
     words: Words
+    confidence: Sequence[float] = ()  # Its weights, once it is calibrated.
 
     def find(self, pages: list[Page], network: Network) -> list[list[Snippet]]:
         return [self._find(page, network) for page in pages]
@@ -50,7 +51,8 @@ class Finder(NamedTuple):
         def scorer(first: int, end: int) -> Floats:
             return around + self.words.scores(span_features(tokens.ids, first, end))
 
-        return snippets(page.text, tokens, probabilities(tokens, self.spec, network), self.spec, scorer)
+        heads = probabilities(tokens, self.spec, network)
+        return snippets(page.text, tokens, heads, self.spec, scorer, self.confidence)
 
 
 def score(pages: list[Page], predictions: list[list[Region]]) -> dict[str, float]:

@@ -13,6 +13,7 @@ from transformers import BertConfig, BertModel
 
 from .bundle import CPU_GRAPH, WORDS
 from .calibrate import Calibration
+from .evaluate import Finder
 from .groups import Grouping
 from .model import LEAST_SHARE, TokenModel
 from .pages import InputError, Label
@@ -51,6 +52,9 @@ class Stored:
 
     def __getitem__(self, name: str) -> torch.Tensor:
         return torch.from_numpy(self.arrays[name].astype(np.float32) * self.arrays.get(f"{name}.scales", np.float32(1)))
+
+    def finder(self) -> Finder:
+        return Finder(self.tokenizer, self.spec, self.words, self.calibration.confidence)
 
     def model(self, spec: Spec) -> TokenModel:
         """A class that the bundle knows keeps its weights, and a new one starts from nothing."""

@@ -37,7 +37,7 @@ def extract(model):
 
 def check_go_against_python(folder):
     stored = Stored(folder)
-    found = evaluate.Finder(stored.tokenizer, stored.spec, stored.words).find(PAGES, bundle.onnx_network(stored.graph))
+    found = stored.finder().find(PAGES, bundle.onnx_network(stored.graph))
     calibration, fields = stored.calibration, asdict(PAGES[0].regions[0])
     for ours, theirs in zip(found, extract(folder), strict=True):
         for snippet, go in zip(ours, theirs, strict=True):
