@@ -88,7 +88,7 @@ TRAIN = $(PYTHON) -m regstream_training --train $(DATA)/train.jsonl.gz --dev $(D
 # A model that reads every token learns first, and is then taught to skim.
 train:
 	$(TRAIN) --group 1 --overlap 128 --work .build/training/whole --out .build/training/whole/regions $(ARGS)
-	$(TRAIN) --base .build/training/whole/regions --distil --epochs 3 --batch-tokens 1024 --learning-rate 6e-5 \
+	$(TRAIN) --base .build/training/whole/regions --distil --epochs 4 --batch-tokens 1024 --learning-rate 6e-5 \
 		--work .build/training/skim --out models/regions $(ARGS)
 
 TAGGER = $(PYTHON) -m regstream_training.taggers --data $(DATASETS) --work .build/training

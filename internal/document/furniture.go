@@ -13,7 +13,7 @@ import (
 const edgeLines = 5
 
 var (
-	pageNumber = regexp.MustCompile(`^(?i)(?:[-–—] ?\d{1,4} ?[-–—]|page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?|\d{1,4} ?(?:of|/) ?\d{1,4})$`)
+	pageNumber = regexp.MustCompile(`^(?i)(?:[-–—] ?\d{1,4} ?[-–—]|page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?|\d{1,4} ?of ?\d{1,4}|\d{1,3} ?/ ?\d{1,3})$`) // not 2016/1011
 	// The marks with which a consolidated EU text shows where its amendments begin and end.
 	amendmentMark = regexp.MustCompile(`[▼►](?:B|[MCA]\d+)\b(?: —{3,})?|◄`)
 )

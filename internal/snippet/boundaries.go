@@ -82,17 +82,3 @@ func (b boundaries) ends(r run) float64 {
 	}
 	return most
 }
-
-// openAtStart and openAtEnd stand in for a model with no heads for it: a snippet runs over the page's edge if it
-// reaches that edge without a tag that closes it. With no E tag, that is without a final stop.
-func (b boundaries) openAtStart(r run) bool { return r.first == 0 && b.begins(r) <= 0.5 }
-
-func (b boundaries) openAtEnd(r run) bool {
-	if r.end < len(b.page.Tokens.End) {
-		return false
-	}
-	if b.hasEnd {
-		return b.ends(r) <= 0.5
-	}
-	return b.page.Text[b.page.Tokens.End[r.end-1]-1] != '.'
-}

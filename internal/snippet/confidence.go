@@ -3,15 +3,21 @@ package snippet
 import (
 	"math"
 	"slices"
+	"unicode"
 )
 
 // strayTokens is the length from which a doubtful snippet is kept, since it is then mostly a provision that is cut
 // in the wrong place. A shorter one is mostly a header or a caption.
 const strayTokens = 32
 
-// stray says whether a snippet is short, and less likely than not to be a provision.
+// stray says whether a snippet is short, less likely than not to be a provision, and no part of another page's.
 func (b boundaries) stray(r run) bool {
-	return len(b.rules.Calibration.Confidence) > 0 && r.len() < strayTokens && b.confidence(r) < 0.5
+	if len(b.rules.Calibration.Confidence) == 0 || r.len() >= strayTokens {
+		return false
+	}
+	continued, continues := b.flags(r)
+	continued = continued && unicode.IsLower(b.page.Text[b.page.Tokens.Start[r.first]]) // a header is often flagged too
+	return !continued && !continues && b.confidence(r) < 0.5
 }
 
 // confidence is a logistic regression on the model's belief in the snippet's body, in each of its ends and in a cut

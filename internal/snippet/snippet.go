@@ -51,14 +51,11 @@ type run struct{ first, end int }
 
 func (r run) len() int { return r.end - r.first }
 
-// The tokens at each end of a snippet that say whether it runs over the page's edge.
-const flagTokens = 8
-
 // Find returns the page's snippets, without their ids, and the roles of the lines outside them. Both are in order,
 // and nothing overlaps.
 func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 	b := newBoundaries(page, rules)
-	runs := slices.DeleteFunc(b.runs(), b.stray)
+	runs := slices.DeleteFunc(page.withoutNumber(b.runs()), b.stray)
 	findings := make([]schemas.Finding, len(runs))
 	for i, r := range runs {
 		f := &findings[i]
@@ -66,13 +63,7 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 		f.Confidence = rounded(b.confidence(r))
 		f.Kind = page.Heads["kind"].vote(r)
 		label(f, page, r, rules)
-		f.Continued, f.Continues = b.openAtStart(r), b.openAtEnd(r)
-		if head, ok := page.Heads["continued"]; ok {
-			f.Continued = head.mean(run{r.first, min(r.first+flagTokens, r.end)}, "yes") > 0.5
-		}
-		if head, ok := page.Heads["continues"]; ok {
-			f.Continues = head.mean(run{max(r.end-flagTokens, r.first), r.end}, "yes") > 0.5
-		}
+		f.Continued, f.Continues = b.flags(r)
 		if last := page.Text[f.End-1]; i == len(runs)-1 && (unicode.IsLower(last) || last == ',') {
 			f.Continues = true // the page's last snippet stops in mid-sentence
 		}

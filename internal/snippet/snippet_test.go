@@ -111,6 +111,16 @@ func TestADoubtfulSnippetIsDroppedOnlyIfItIsShort(t *testing.T) {
 	}
 }
 
+func TestThePagesNumberIsNoPartOfItsLastSnippet(t *testing.T) {
+	for text, end := range map[string]int{"B i\n- 7 -": 3, "B i\n1 7 0": 9} {
+		page := tagged("B I\nI I E", "OBIE")
+		page.Text = []rune(text)
+		if findings, _ := Find(page, Rules{CutAtLines: true}); len(findings) != 1 || findings[0].End != end || findings[0].Continues != (end == 3) {
+			t.Errorf("%q: got %+v", text, findings)
+		}
+	}
+}
+
 func TestEdgesOfThePage(t *testing.T) {
 	flags := func(page Page) (got []bool) {
 		findings, _ := Find(page, Rules{})

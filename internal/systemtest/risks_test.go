@@ -18,7 +18,7 @@ func TestSnippetsAndWholeProvisionsCarryRisksThroughKafka(t *testing.T) {
 	s.Config.Risk.Register, s.Config.Annotate = fixture.Write(t, "register.csv", ownRegister), []string{"none"}
 	sh := newShell(t, &s.Config)
 	notice := fixture.Write(t, "notice.txt", "1. A bank must train its staff each year to recognise money laundering.\n\n2. A bank must keep the records of each\f"+
-		"transaction for five years after it is completed.\n\n3. This Notice takes effect on 1 July 2027.")
+		"transaction for five years after it is completed.\n\n3. This Notice shall come into force on the day after it is published in the Gazette.")
 	sh.run(0, "publish", "--id=notice", notice)
 	service := sh.start("run")
 	s.AwaitNoLag()
@@ -56,9 +56,13 @@ func TestEvalScoresRisksAsTheMeasuresDefineThem(t *testing.T) {
 	if fixture.Must(t, json.Unmarshal([]byte(out), &figures)); figures.Recall != 0.75 || figures.MAP != 0.625 || figures.Risk.Precision != 0.5 || figures.Risk.Recall != 0.333 {
 		t.Errorf("got %s", out)
 	}
-	out, _ = sh.run(0, "eval", "--errors", "--risk-register", fixture.Write(t, "register.csv", ownRegister), gold)
-	wantText(t, out, "at 20  0.750   0.750", `missed "Z"`)
-	_, log := sh.run(1, "annotate", "--risk-register", fixture.Write(t, "register.csv", ownRegister+"a;Again\n"), "-")
+	out, _ = sh.fed(found).run(0, "eval", "--errors", gold, "-")
+	wantText(t, out, `missed "Z"`)
+	out, _ = sh.run(0, "eval", "--risk-register", fixture.Write(t, "register.csv", ownRegister+"Z;Floods in the cellar\n"), gold)
+	wantText(t, out, "at 20  1.000   0.917")
+	_, log := sh.run(1, "eval", "--risk-register", fixture.Write(t, "register.csv", ownRegister), gold)
+	wantText(t, log, `the text 1 has the risk "Z", and the register does not`)
+	_, log = sh.run(1, "annotate", "--risk-register", fixture.Write(t, "register.csv", ownRegister+"a;Again\n"), "-")
 	wantText(t, log, `register.csv: row 4: the id "a" is also in row 2`)
 	_, log = sh.with("HF_ENDPOINT=http://"+kafkatest.FreeAddress(), "XDG_CACHE_HOME="+t.TempDir(), "REGSTREAM_ONNXRUNTIME="+runtimeLibrary(t)).
 		run(1, "annotate", "--risk-register=sample", "--risk-encoder=Xenova/all-MiniLM-L6-v2", "-")

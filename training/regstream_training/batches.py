@@ -10,8 +10,7 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from .collage import COLLAGE
-from .pages import Page
+from .pages import MADE_UP, Page
 from .reflow import reflow
 from .spec import BEGIN, END, FLAG_TOKENS, INSIDE, Spec
 from .text import LINE, Tokens, tokenize
@@ -89,7 +88,7 @@ def epoch(
     for page in pages:
         shown = reflow(page, rng) if rng.random() < REFLOWED_SHARE else page
         if (tokens := tokenize(tokenizer, shown.text)).ids:
-            recurs = shown is page and page.document_id != COLLAGE
+            recurs = shown is page and page.document_id != MADE_UP
             logits = teacher(tokens, recurs) if teacher else np.zeros((len(tokens.ids), 0), np.float16)
             # Less overlap than in production: a token seen twice costs time and teaches little.
             windows += _examples(shown, tokens, spec, rng.randint(0, spec.overlap // 2), logits)

@@ -7,9 +7,8 @@ On a collage it must read each one.
 import random
 from dataclasses import replace
 
-from .pages import Page, Region
+from .pages import MADE_UP, Page, Region
 
-COLLAGE = "collage"  # Their document id.
 COLLAGE_CHARACTERS = 1800
 LONGEST_REGION = 900
 
@@ -38,4 +37,4 @@ def _collage(pool: list[tuple[str, Region]], rng: random.Random) -> Page:
         piece, region = rng.choice(pool)
         regions.append(replace(region, start=len(text), end=len(text) + len(piece)))
         text += piece + gap
-    return Page(COLLAGE, 1, text, regions, [])
+    return Page(MADE_UP, 1, text, regions, [])

@@ -1,5 +1,6 @@
 """From a page's logits to its snippets, as internal/snippet does in Go. Training needs it to score the dev pages."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .boundaries import Boundaries, Floats
+from .boundaries import Boundaries, Floats, Spans
 from .pages import Region
 from .spec import FLAG_TOKENS, LABEL_HEADS, Spec
-from .text import Tokens
+from .text import LINE, Tokens
 from .windows import Inputs, cut
 
 # Takes one window, and gives groups × classes.
@@ -19,6 +20,7 @@ Network = Callable[[Inputs], Floats]
 Scorer = Callable[[int, int], Floats]
 
 STRAY_TOKENS = 32
+PAGE_NUMBER = re.compile(r"page [0-9]+( ?(of|/) ?[0-9]+)?|[-\u2013\u2014] ?[0-9]+ ?[-\u2013\u2014]", re.IGNORECASE)
 
 
 class Snippet(NamedTuple):
@@ -55,16 +57,17 @@ def snippets(
     found, boundaries = [], Boundaries(tokens, heads["boundary"], spec)
     columns = {pair: i for i, pair in enumerate(spec.classes(LABEL_HEADS))}
     paths = [[columns[pair] for pair in spec.classes_of("", "-".join(label)).items()] for label in spec.labels]
-    for first, end in boundaries.spans():
-        evidence = boundaries.evidence(first, end)
-        if confidence and end - first < STRAY_TOKENS and np.dot(confidence, evidence) < 0:
+    for first, end in _without_number(text, tokens, boundaries.spans()):
+        inside, evidence = {name: head[first:end] for name, head in heads.items()}, boundaries.evidence(first, end)
+        continued = bool(inside["continued"][:FLAG_TOKENS, 1].mean() > 0.5)
+        continues = bool(inside["continues"][-FLAG_TOKENS:, 1].mean() > 0.5)
+        doubtful = bool(confidence) and np.dot(confidence, evidence) < 0
+        runs_over = continues or (continued and unicodedata.category(text[tokens.starts[first]]) == "Ll")
+        if doubtful and end - first < STRAY_TOKENS and not runs_over:
             continue
-        inside = {name: head[first:end] for name, head in heads.items()}
         pooled = np.concatenate([np.log(np.maximum(inside[name], 1e-30)).mean(axis=0) for name in LABEL_HEADS])
         scores = (pooled + words(first, end))[paths].sum(axis=1)
         kind, label = spec.heads["kind"][_vote(inside["kind"])], "-".join(spec.labels[scores.argmax()])
-        continued = bool(inside["continued"][:FLAG_TOKENS, 1].mean() > 0.5)
-        continues = bool(inside["continues"][-FLAG_TOKENS:, 1].mean() > 0.5)
         region = Region(
             *_whole_words(text, tokens.starts[first], tokens.ends[end - 1]), kind, label, continued, continues
         )
@@ -72,6 +75,16 @@ def snippets(
     if found and (unicodedata.category(last := text[found[-1].region.end - 1]) == "Ll" or last == ","):
         found[-1] = found[-1]._replace(region=replace(found[-1].region, continues=True))  # It stops in mid-sentence.
     return found
+
+
+def _without_number(text: str, tokens: Tokens, spans: Spans) -> Spans:
+    """Take the page's last line off its last snippet, if that line is plainly the page's number."""
+    if spans and spans[-1][1] == len(tokens.ids):
+        first, end = spans[-1]
+        line = max((i for i in range(first + 1, end) if tokens.before[i] >= LINE), default=0)
+        if line and PAGE_NUMBER.fullmatch(text[tokens.starts[line] : tokens.ends[-1]]):
+            return [*spans[:-1], (first, line)]
+    return spans
 
 
 def _vote(head: Floats) -> int:

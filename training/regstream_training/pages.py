@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 DEFAULT_ONTOLOGY = Path(__file__).with_name("ontology.json")
+MADE_UP = "made up"  # The document id of a page that is made for one epoch.
 
 
 class InputError(Exception):

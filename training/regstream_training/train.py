@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from . import batches, evaluate
 from .collage import collages
+from .excerpt import excerpts
 from .model import TokenModel
 from .pages import InputError, Page
 
@@ -43,6 +44,7 @@ class Trainer:
     # Adam's first steps move every weight by the whole rate, which would undo a bundle that is being fine-tuned.
     fewest_warm_up_steps = 20
     collage_share = 0.2
+    excerpt_share = 0.8
     # The layout table and the heads start from nothing, so they learn faster than the encoder.
     new_layer_boost = 8
     salience_boost = 60
@@ -97,9 +99,10 @@ class Trainer:
     def _epoch(self, pages: list[Page]) -> None:
         recipe, progress, spec = self.recipe, self.progress, self.model.spec
         rng = random.Random(f"{recipe.seed} {progress.epoch}")
+        short = excerpts(pages, round(self.excerpt_share * len(pages)), rng) if self.teacher else []
         if 3 * (progress.epoch + 1) > 2 * recipe.epochs:  # The last third, by when the boundaries are mostly learned.
             pages = pages + collages(pages, round(self.collage_share * len(pages)), rng)
-        todo = batches.epoch(pages, self.finder.tokenizer, spec, recipe.batch_tokens, rng, self.teacher)
+        todo = batches.epoch(pages + short, self.finder.tokenizer, spec, recipe.batch_tokens, rng, self.teacher)
         self.model.train(self.teacher is None)  # Dropout would only blur what is to be copied.
         title = f"epoch {progress.epoch + 1}/{recipe.epochs}"
         interval = 0.5 if sys.stderr.isatty() else 30

@@ -7,6 +7,7 @@ from fixtures import PAGES, ROOT, golden_tokens
 
 from regstream_training.collage import collages
 from regstream_training.evaluate import score
+from regstream_training.excerpt import excerpts
 from regstream_training.pages import DEFAULT_ONTOLOGY, InputError, read_ontology, read_pages
 from regstream_training.reflow import reflow
 
@@ -53,3 +54,13 @@ def test_a_bad_label_is_named_with_its_line(tmp_path, change, message):
     path.write_text("\n" + json.dumps({"document_id": "d", "page_number": 1, "text": "text", "regions": [region]}))
     with pytest.raises(InputError, match=message):
         read_pages(path, read_ontology(DEFAULT_ONTOLOGY))
+
+
+def test_an_excerpts_regions_are_parts_of_real_ones_and_say_where_they_were_cut():
+    real = [(page.text[region.start : region.end], region) for page in PAGES for region in page.regions]
+    made = [(page.text[r.start : r.end], r) for page in excerpts(PAGES, 200, random.Random(1)) for r in page.regions]
+    for text, region in made:
+        whole, source = next((whole, r) for whole, r in real if text in whole and r.label == region.label)
+        assert region.continued == (source.continued or not whole.startswith(text))
+        assert region.continues == (source.continues or not whole.endswith(text))
+    assert {(r.continued, r.continues) for _, r in made} >= {(False, False), (True, False), (False, True)}

@@ -28,7 +28,7 @@ class Data(NamedTuple):
         for vectors, targets in rng.sample(self.train, len(self.train)):
             for part in zip(vectors.split(WINDOW), targets.split(WINDOW), strict=True):
                 by_length[len(part[0])].append(part)
-        found = []
+        found: list[tuple[torch.Tensor, torch.Tensor]] = []
         for length, parts in by_length.items():
             vectors, targets = (torch.stack(column).split(BATCH_ROWS // length) for column in zip(*parts, strict=True))
             found += zip(vectors, targets, strict=True)

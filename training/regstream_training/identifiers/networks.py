@@ -1,5 +1,6 @@
 """The classifiers over segments' embeddings. Each also writes itself as ONNX."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -66,12 +67,12 @@ class Classifier(nn.Module):
         self.heads, self.shape, width, tags = heads, shape, shape.width, len(heads["boundary"])
         self.mean, self.spread = sample.mean(0), sample.std(0, correction=0) + 0.1
         self.first, self.drop = nn.Linear(len(self.mean), width), nn.Dropout(shape.dropout)
-        layer = {
+        layers: dict[str, Callable[[], nn.Module]] = {
             "dense": lambda: nn.Linear(width, width),
             "transformer": lambda: Block(width),
             "bilstm-crf": lambda: nn.LSTM(width, width // 2, batch_first=True, bidirectional=True),
-        }[shape.variant]
-        self.layers = nn.ModuleList(layer() for _ in range(shape.layers))
+        }
+        self.layers = nn.ModuleList(layers[shape.variant]() for _ in range(shape.layers))
         self.out = nn.Linear(width, sum(map(len, heads.values())))
         self.moves = nn.Parameter(torch.zeros(tags, tags)) if shape.variant == "bilstm-crf" else None
 
@@ -110,7 +111,7 @@ class Classifier(nn.Module):
 
     def tags(self, vectors: torch.Tensor) -> torch.Tensor:
         """The probabilities of one page's tags. A CRF's are the gradient of its log partition."""
-        scores = self.eval()(vectors[None])[0].detach()
+        scores: torch.Tensor = self.eval()(vectors[None])[0].detach()
         if self.moves is None:
             return scores[0].softmax(1)
         return torch.autograd.grad(self.log_partition(scores.requires_grad_()), scores)[0][0]
