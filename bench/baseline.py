@@ -4,6 +4,7 @@ It reads pages from REGSTREAM_BROKERS, and writes their snippets and results. It
 tracing or dead letters, all in its favour.
 """
 
+import contextlib
 import hashlib
 import io
 import json
@@ -16,7 +17,7 @@ from typing import Any
 import fastavro
 import numpy as np
 import onnxruntime
-from confluent_kafka import Consumer, Message, Producer
+from confluent_kafka import Consumer, KafkaException, Message, Producer
 from fastavro.schema import fingerprint, to_parsing_canonical_form
 from tokenizers import Tokenizer
 
@@ -83,7 +84,7 @@ class Codec:
 
 def main() -> None:
     model, pages, snippet, result = Model(), Codec("page"), Codec("snippet"), Codec("page_result")
-    brokers = {"bootstrap.servers": os.environ["REGSTREAM_BROKERS"]}
+    brokers = {"bootstrap.servers": os.environ["REGSTREAM_BROKERS"], "enable.metrics.push": False}
     producer = Producer(brokers | {"acks": "all", "compression.type": "lz4", "linger.ms": 0})
     settings = {"auto.offset.reset": "earliest", "enable.auto.offset.store": False, "heartbeat.interval.ms": 1000}
     consumer = Consumer({**brokers, "group.id": "baseline", "fetch.wait.max.ms": 100, **settings})
@@ -91,7 +92,8 @@ def main() -> None:
 
     def acknowledged(page: Message, error: object, _: Message) -> None:
         if not error:
-            consumer.store_offsets(page)
+            with contextlib.suppress(KafkaException):  # The partition has gone to another process.
+                consumer.store_offsets(page)
 
     while True:
         if (message := consumer.poll(1)) is None or message.error():

@@ -3,6 +3,7 @@ package identifier
 import (
 	"regstream/internal/vector"
 	"regstream/schemas"
+	"slices"
 )
 
 // GraphSeg's settings, chosen on dev.
@@ -41,7 +42,7 @@ func graphSeg(sentences []Segment) (joined []Segment) {
 				kept = append(kept, edges[i])
 			}
 		}
-		edges = append(kept, len(sentences))
+		edges = slices.Concat(kept, []int{len(sentences)})
 	}
 	pass(func(_, joint, end, _ int) bool { return closest(joint-1, joint, end) >= related })
 	pass(func(first, joint, end, _ int) bool { return closest(first, joint, end) >= related })

@@ -128,9 +128,11 @@ func (e *examples) add(text string, cells []string) error {
 			place, ok := e.places[strings.ToLower(id)]
 			if !ok && slices.Contains([]string{"n/a", "na", "none", "-", "–", "—"}, strings.ToLower(id)) {
 				continue
-			} else if !ok {
+			}
+			if !ok {
 				return fmt.Errorf("the register has no risk %.80q", id)
-			} else if !slices.Contains(e.all[at].Risks, place) {
+			}
+			if !slices.Contains(e.all[at].Risks, place) {
 				e.all[at].Risks = append(e.all[at].Risks, place)
 			}
 		}

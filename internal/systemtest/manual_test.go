@@ -21,7 +21,8 @@ var notRun = map[string]string{
 	"docker ": "needs Docker", "kubectl ": "needs a cluster", "optimum-cli ": "needs a user's model",
 	"pip ": "make test-training", "python -m regstream_training": "make test-training",
 	"python examples/": "clients_test.go and register_test.go", "go test ": "is a test", "TEST_BROKER=": "is a test", "bench/": "is a benchmark",
-	"sha256sum ": "make check-release", "tar ": "make check-release",
+	"regstream bench ": "is a benchmark, and has a short test of its own",
+	"sha256sum ":       "make check-release", "tar ": "make check-release",
 	"regstream annotate --risk-encoder Xenova": "needs the hub; make test-training",
 	"source <(": "needs an interactive shell", "regstream completion fish": "needs fish",
 }
