@@ -55,7 +55,7 @@ def main() -> None:
     for identifier, bundle in ROWS:
         options = [f"--identifier={identifier}", "--annotate=none", "--device=cpu", "--log-level=warn"]
         options += [f"--identifier-model={args.bundles / bundle}"] * bool(bundle)
-        command: list[object] = [BINARY, "extract", "--emit=page-results", *options, "-"]
+        command: list[object] = [BINARY, "extract", *options, "-"]
         (found, seconds), (_, start) = timed(command, b"\n".join(pages)), timed(command, blank)
         report = json.loads(timed([BINARY, "eval", "--json", args.pages, "-"], found)[0])
         cells = [f"{report[name]:.3f}" if report.get(name) else "" for name in FIGURES.values()]

@@ -199,7 +199,7 @@ func Default() Config {
 		HTTP:             "127.0.0.1:9464",
 		StallTimeout:     2 * time.Minute,
 		Identifier:       "token",
-		EnsembleWeight:   0.5,
+		EnsembleWeight:   0.7,
 		Device:           "auto",
 		Overlap:          -1,
 		IgnoreOThreshold: -1,

@@ -13,6 +13,7 @@ from regstream_training.__main__ import main
 from regstream_training.pages import read_ontology
 from regstream_training.restore import Stored
 from regstream_training.text import tokenize
+from regstream_training.windows import cut
 
 DEFAULT = ROOT / "models/regions"
 ONTOLOGY = {"themes": ["ours"], "topics": {"desk": {"theme": "common", "subtopics": ["front", "back"]}}}
@@ -53,8 +54,8 @@ def test_corrected_tasks_give_a_bundle_with_the_users_own_ontology(tmp_path):
 def test_a_restored_model_computes_what_its_bundle_does():
     stored = Stored(DEFAULT)
     tokens = tokenize(stored.tokenizer, PAGES[1].text)
-    window = [stored.spec.first_id, *tokens.ids, stored.spec.last_id], [0, *tokens.layout, 0]
-    got, want = evaluate.torch_network(stored.model(stored.spec))(*window), bundle.onnx_network(stored.graph)(*window)
+    _, window = cut(tokens, stored.spec, stored.spec.overlap)[1][0]
+    got, want = evaluate.torch_network(stored.model(stored.spec))(window), bundle.onnx_network(stored.graph)(window)
     assert np.corrcoef(got.flat, want.flat)[0, 1] > 0.995
 
 

@@ -66,16 +66,16 @@ def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
 
     def interrupted(self, *args):
         steps.append(None)
-        if len(steps) == 9:
+        if len(steps) == 4:
             raise KeyboardInterrupt
         return step(self, *args)
 
     monkeypatch.setattr(Trainer, "_step", interrupted)
-    monkeypatch.setattr(Trainer, "checkpoint_steps", 2)
+    monkeypatch.setattr(Trainer, "checkpoint_steps", 1)
     with pytest.raises(KeyboardInterrupt):
         main(arguments(base, tmp_path / "stopped", "--epochs=3"))
     saved = torch.load(tmp_path / "stopped/last.pt")["progress"]
-    assert (saved["epoch"], saved["step"]) == (1, 2)
+    assert (saved["epoch"], saved["step"]) == (1, 1)
     main(arguments(base, tmp_path / "stopped", "--epochs=3"))
 
     whole, stopped = (torch.load(tmp_path / name / "last.pt")["model"] for name in ("whole", "stopped"))
