@@ -43,10 +43,11 @@ test: native
 	@scripts/python.sh client >/dev/null
 	go test -race -timeout 20m ./...
 
-# The tests that use a broker, against Apache Kafka, with a short run of the chaos test.
+# The tests in which the broker matters, against Apache Kafka, with a short run of the chaos test.
+NOT_KAFKA = TheDemo|TheManual|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio|Fingerprints|NoCgo|ABadLineIs|TheBrokerKeeps|FeedsTrace|BatchLinks|DeadCollector|CarryRisks|HistoryReplays
 test-kafka: native
 	@scripts/kafka.sh >/dev/null
-	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip 'TheDemo|TheManual|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio' \
+	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip '$(NOT_KAFKA)' \
 		./consumer ./producer ./internal/assemble ./internal/service ./internal/systemtest
 
 test-training: build
