@@ -54,7 +54,7 @@ done
 for part in "The Go runtime" "Go module github.com/twmb/franz-go" "Rust crate tokenizers-" "ONNX Runtime" "PDFium" "The embedded models"; do
 	grep -q "^$part" "$top/share/doc/regstream/THIRD-PARTY-NOTICES.txt" || die "the notices leave out: $part"
 done
-grep -rHoP --include='*.md' '\]\(\K[^):#]+' "$top/share/doc/regstream" | while IFS=: read -r page link; do
+grep -rHoP --include='*.md' '\]\(\K[^):#]+(?=[)#])' "$top/share/doc/regstream" | while IFS=: read -r page link; do
 	[ -e "$(dirname "$page")/$link" ] || die "$page links to $link, which the archive lacks"
 done
 ! grep -qF "$(go env GOMODCACHE)" "$top/bin/regstream" || die "the binary holds paths of this machine"

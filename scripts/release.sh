@@ -27,7 +27,7 @@ lay_out() {
 	cp schemas/*.avsc "$stage/share/regstream/schemas"
 	# The manual, with the files that it links to or runs its first commands on.
 	cp --parents --recursive README.md docs models/*/README.md schemas/*.avsc schemas/history deploy examples/*.xml examples/*/*.{py,go,txt} \
-		testdata/pages.jsonl internal/demo/*.txt internal/ingest/openapi.yaml internal/risk/register.csv training/regstream_training/ontology.json "$doc"
+		testdata/{pages.jsonl,README.md} pipeline/example_test.go internal/demo/*.txt internal/ingest/openapi.yaml internal/risk/register.csv training/regstream_training/ontology.json "$doc"
 	scripts/notices.sh "$runtime" >"$doc/THIRD-PARTY-NOTICES.txt"
 	for shell in "${!completions[@]}"; do
 		mkdir -p "$(dirname "$stage/${completions[$shell]}")"
