@@ -167,7 +167,7 @@ func TestTheEnsemblesWeightMovesItBetweenItsModels(t *testing.T) {
 		}
 		return all
 	}
-	if own, none, all := confidences("sentence", 0.5), confidences("ensemble", 0), confidences("ensemble", 1); !slices.Equal(own, none) || slices.Equal(own, all) || len(all) == 0 {
+	if own, none, all := confidences("sentence", config.Default().EnsembleWeight), confidences("ensemble", 0), confidences("ensemble", 1); !slices.Equal(own, none) || slices.Equal(own, all) || len(all) == 0 {
 		t.Errorf("the sentence model has %v, and the ensemble from %v to %v", own, none, all)
 	}
 }

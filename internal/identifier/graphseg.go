@@ -1,9 +1,10 @@
 package identifier
 
 import (
+	"slices"
+
 	"regstream/internal/vector"
 	"regstream/schemas"
-	"slices"
 )
 
 // GraphSeg's settings, chosen on dev.
