@@ -44,7 +44,7 @@ test: native
 	go test -race -timeout 20m ./...
 
 # The tests in which the broker matters, against Apache Kafka, with a short run of the chaos test.
-NOT_KAFKA = TheDemo|TheManual|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio|Fingerprints|NoCgo|ABadLineIs|TheBrokerKeeps|FeedsTrace|BatchLinks|DeadCollector|CarryRisks|HistoryReplays
+NOT_KAFKA = TheDemo|TheManual|Diff|Bench|Usage|HasExamples|Ligatures|EvalScores|LabelStudio|Fingerprints|NoCgo|ABadLineIs|TheBrokerKeeps|FeedsTrace|BatchLinks|DeadCollector|CarryRisks|HistoryReplays|ConnectedTrace|GoExample|SIGTERMDrains|NineTinyOnes
 test-kafka: native
 	@scripts/kafka.sh >/dev/null
 	TEST_BROKER=kafka go test -race -count=1 -p 1 -timeout 20m -skip '$(NOT_KAFKA)' \
