@@ -41,7 +41,8 @@ def _excerpt(page: Page, rng: random.Random) -> Page:
         if r.start < end and r.end > start
     ]
     roles = [Role(*moved(role), role.role) for role in page.roles or [] if role.start < end and role.end > start]
-    if any(role.role == "furniture" for role in page.roles or []):  # Otherwise the model may lack that class.
-        roles += [Role(a, b, "furniture") for a, b in ((0, len(top)), (len(text) - len(bottom), len(text))) if a < b]
-    known = page.roles is not None and (not (top or bottom) or any(role.role == "furniture" for role in roles))
-    return replace(page, document_id=MADE_UP, text=text, regions=regions, roles=sorted(roles) if known else None)
+    added = [Role(a, b, "furniture") for a, b in ((0, len(top)), (len(text) - len(bottom), len(text))) if a < b]
+    # If the page has no furniture of its own, the model may lack that class.
+    known = page.roles is not None and (not added or any(role.role == "furniture" for role in page.roles))
+    labelled = sorted(roles + added) if known else None
+    return replace(page, document_id=MADE_UP, text=text, regions=regions, roles=labelled)
