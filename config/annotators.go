@@ -5,13 +5,24 @@ import (
 	"strings"
 )
 
-var annotators = []string{"sentences", "references", "headings", "actor", "time_limits"}
+var annotators = []string{"sentences", "references", "headings", "actor", "time_limits", "amounts"}
 
 // Annotators lists those that the annotate setting chooses, always in one order.
 func (c *Config) Annotators() []string {
-	return slices.DeleteFunc(slices.Clone(annotators), func(name string) bool {
-		return !slices.ContainsFunc(c.Annotate, func(given string) bool { return annotator(given) == name || annotator(given) == "all" })
-	})
+	isChosen := map[string]bool{}
+	for _, given := range c.Annotate {
+		isChosen[annotator(given)] = true
+	}
+	chosen := slices.Clone(annotators)
+	if isChosen["all"] {
+		return chosen
+	}
+	return slices.DeleteFunc(chosen, func(name string) bool { return !isChosen[name] })
 }
 
 func annotator(given string) string { return strings.ReplaceAll(strings.ToLower(given), "-", "_") }
+
+// TokenModelReadsPages is false for an identifier that finds snippets without the token model.
+func (c *Config) TokenModelReadsPages() bool {
+	return c.Identifier == "token" || c.Identifier == "ensemble"
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,7 +27,8 @@ func Load(from Sources) (Config, error) {
 	variables := map[string]string{}
 	for _, entry := range from.Environment {
 		// An empty variable counts as unset, which is what Compose and Helm make of one that is left out.
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, variablePrefix) && value != "" {
+		name, value, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, variablePrefix) && value != "" {
 			variables[name] = value
 		}
 	}
@@ -52,8 +52,11 @@ func Load(from Sources) (Config, error) {
 	}
 	return c, errors.Join(
 		readSecret(&c.SASL.Password, c.SASL.PasswordFile, "sasl.password_file"),
+		readSecret(&c.OAuth.ClientSecret, c.OAuth.ClientSecretFile, "oauth.client_secret_file"),
 		readSecret(&c.Registry.Password, c.Registry.PasswordFile, "registry.password_file"),
+		readSecret(&c.Registry.Token, c.Registry.TokenFile, "registry.token_file"),
 		readSecret(&c.Ingest.Token, c.Ingest.TokenFile, "ingest.token_file"),
+		readSecret(&c.Index.Token, c.Index.TokenFile, "index.token_file"),
 		readSecret(&c.Console.Token, c.Console.TokenFile, "console.token_file"),
 		c.Validate(),
 	)
@@ -109,10 +112,14 @@ func readSecret(secret *Secret, file, key string) error {
 	if *secret != "" {
 		return fmt.Errorf("%s and %s are both set: keep one", strings.TrimSuffix(key, "_file"), key)
 	}
-	data, err := os.ReadFile(file)
+	read, err := ReadSecret(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)
 	}
-	*secret = Secret(strings.TrimRight(strings.TrimPrefix(string(data), "\ufeff"), "\r\n"))
+	*secret = read
+	// An empty token would leave a server open to all.
+	if strings.HasSuffix(key, ".token_file") && strings.TrimSpace(string(*secret)) == "" {
+		return fmt.Errorf("%s: %s is empty: put a token in it, or leave the setting out", key, file)
+	}
 	return nil
 }

@@ -32,7 +32,8 @@ func settingsOf(section reflect.Value, prefix string) []Setting {
 			settings = append(settings, settingsOf(value, key+".")...)
 			continue
 		}
-		settings = append(settings, Setting{key, field.Tag.Get("help"), strings.Fields(field.Tag.Get("oneof")), value})
+		choices := strings.Fields(field.Tag.Get("oneof"))
+		settings = append(settings, Setting{Key: key, Help: help[key], Choices: choices, field: value})
 	}
 	return settings
 }
@@ -89,7 +90,8 @@ func (s Setting) Set(text string) error {
 func (s Setting) parse(text string) (any, error) {
 	switch s.Type() {
 	case "list":
-		return append([]string(nil), strings.Fields(strings.ReplaceAll(text, ",", " "))...), nil // nil if empty, as by default
+		items := strings.Fields(strings.ReplaceAll(text, ",", " "))
+		return append([]string(nil), items...), nil // nil if empty, as by default
 	case "size":
 		return parseBytes(text)
 	case "duration":

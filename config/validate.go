@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,93 +16,129 @@ var topicName = regexp.MustCompile(`^[a-zA-Z0-9._-]{1,249}$`)
 
 // Validate reports every setting that cannot work, each by its key.
 func (c *Config) Validate() error {
-	var problems []error
-	require := func(ok bool, format string, args ...any) {
-		if !ok {
-			problems = append(problems, fmt.Errorf(format, args...))
-		}
-	}
-	topics := map[string]string{}
+	var p problems
 	for _, s := range c.Settings() {
 		err := s.allows(s.String())
-		require(err == nil, "%s: %v", s.Key, err)
-		if strings.HasPrefix(s.Key, "topics.") && s.Type() == "string" {
-			name := s.String()
-			require(topicName.MatchString(name), "%s: %q is not a topic name: use letters, digits, '.', '_' and '-'", s.Key, name)
-			require(topics[name] == "", "%s and %s must differ, but both are %q", topics[name], s.Key, name)
-			topics[name] = s.Key
+		p.require(err == nil, "%s: %v", s.Key, err)
+	}
+	c.checkTopics(&p)
+	c.checkKafka(&p)
+	c.checkSignIn(&p)
+	c.checkOAuth(&p)
+	c.checkRegistry(&p)
+	c.checkService(&p)
+	c.checkInput(&p)
+	c.checkIdentifier(&p)
+	c.checkModel(&p)
+	c.checkAnnotators(&p)
+	return errors.Join(p...)
+}
+
+type problems []error
+
+// require notes a problem unless ok.
+func (p *problems) require(ok bool, format string, args ...any) {
+	if !ok {
+		*p = append(*p, fmt.Errorf(format, args...))
+	}
+}
+
+func (c *Config) checkTopics(p *problems) {
+	keyOf := map[string]string{}
+	for _, s := range c.Settings() {
+		if !strings.HasPrefix(s.Key, "topics.") || s.Type() != "string" {
+			continue
 		}
+		name := s.String()
+		p.require(topicName.MatchString(name),
+			"%s: %q is not a topic name: use letters, digits, '.', '_' and '-'", s.Key, name)
+		p.require(keyOf[name] == "", "%s and %s must differ, but both are %q", keyOf[name], s.Key, name)
+		keyOf[name] = s.Key
 	}
+	p.require(c.Topics.Partitions >= 1, "topics.partitions must be at least 1")
+	p.require(c.Topics.Replication >= 0, "topics.replication must not be negative")
+}
 
-	require(len(c.Brokers) > 0, "brokers: name at least one")
+func (c *Config) checkKafka(p *problems) {
+	p.require(len(c.Brokers) > 0, "brokers: name at least one")
 	for _, broker := range c.Brokers {
-		require(isAddress(broker), "brokers: %q is not host:port", broker)
+		p.require(isAddress(broker), "brokers: %q is not host:port", broker)
 	}
-	require(c.HTTP == "off" || isAddress(c.HTTP), "http: %q is neither host:port nor off", c.HTTP)
-	require(c.Group != "", "group must not be empty")
-	require(c.Topics.Partitions >= 1, "topics.partitions must be at least 1")
-	require(c.Topics.Replication >= 0, "topics.replication must not be negative")
-	require(c.MaxMessageBytes >= 16*KiB, "max_message_bytes must be at least 16 KiB")
+	p.require(c.Group != "", "group must not be empty")
+	p.require(c.MaxMessageBytes >= 16*KiB, "max_message_bytes must be at least 16 KiB")
+	p.require(c.ConnectTimeout > 0, "connect_timeout must be positive")
+	p.require(c.SessionTimeout >= time.Second, "session_timeout must be at least 1s")
+	p.require(c.TransactionTimeout >= 5*time.Second && c.TransactionTimeout <= 24*time.Hour,
+		"transaction_timeout must be from 5s to 24h")
+}
 
-	require((c.TLS.CertFile == "") == (c.TLS.KeyFile == ""), "tls.cert_file and tls.key_file go together")
-	if c.SASL.Mechanism == "none" {
-		require(c.SASL.Username == "", "sasl.username is set, so sasl.mechanism must be too")
-	} else {
-		require(c.SASL.Username != "" && (c.SASL.Password != "" || c.SASL.PasswordFile != ""),
-			"sasl.mechanism needs sasl.username, and REGSTREAM_SASL_PASSWORD or sasl.password_file")
-	}
-	if c.Registry.URL != "" {
-		// The URL stays out of these messages, since it may hold a password.
-		u, err := url.Parse(c.Registry.URL)
-		require(err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "", "registry.url must look like http://host:port")
-		require(err != nil || u.User == nil, "registry.url must not hold credentials: use registry.username and REGSTREAM_REGISTRY_PASSWORD")
-	}
+func (c *Config) checkService(p *problems) {
+	p.require(c.HTTP == "off" || isAddress(c.HTTP), "http: %q is neither host:port nor off", c.HTTP)
+	p.require(c.Index.Listen == "off" || isAddress(c.Index.Listen),
+		"index.listen: %q is neither host:port nor off", c.Index.Listen)
+	p.require(c.Index.QueryTimeout > 0, "index.query_timeout must be positive")
+	p.require(isAddress(c.Console.Listen), "console.listen: %q is not host:port", c.Console.Listen)
+	p.require(c.DrainTimeout >= 0, "drain_timeout must not be negative")
+	p.require(c.StallTimeout >= time.Second, "stall_timeout must be at least 1s")
+	p.require(c.Assemble.Quiet > 0, "assemble.quiet must be positive")
+	p.require(c.Assemble.Timeout > 0, "assemble.timeout must be positive")
+	p.require(c.Limits.StageTimeout > 0, "limits.stage_timeout must be positive")
+	p.require(c.Limits.PageBytes > 0, "limits.page_bytes must be positive")
+	p.require(c.Limits.InFlightBytes >= 0, "limits.in_flight_bytes must not be negative")
+	p.require(c.Limits.CacheBytes >= 0, "limits.cache_bytes must not be negative")
+}
 
-	require(c.ConnectTimeout > 0, "connect_timeout must be positive")
-	require(c.SessionTimeout >= time.Second, "session_timeout must be at least 1s")
-	require(c.DrainTimeout >= 0, "drain_timeout must not be negative")
-	require(c.StallTimeout >= time.Second, "stall_timeout must be at least 1s")
-	require(c.Assemble.Quiet > 0, "assemble.quiet must be positive")
-	require(c.Limits.StageTimeout > 0, "limits.stage_timeout must be positive")
-	require(c.Limits.PageBytes > 0, "limits.page_bytes must be positive")
-	require(c.Limits.InFlightBytes >= 0, "limits.in_flight_bytes must not be negative")
-
-	require(c.Files.MaxBytes > 0 && c.Files.MaxPages > 0 && c.Files.PageTimeout > 0, "files.max_bytes, files.max_pages and files.page_timeout must be positive")
-	require(c.Fetch.Interval >= 0, "fetch.interval must not be negative")
-	require(c.Fetch.Timeout > 0, "fetch.timeout must be positive")
+func (c *Config) checkInput(p *problems) {
+	p.require(c.Files.MaxBytes > 0 && c.Files.MaxPages > 0 && c.Files.PageTimeout > 0,
+		"files.max_bytes, files.max_pages and files.page_timeout must be positive")
+	p.require(c.Fetch.Interval >= 0, "fetch.interval must not be negative")
+	p.require(c.Fetch.Timeout > 0, "fetch.timeout must be positive")
 	for _, entry := range c.Fetch.Allow {
 		_, err := netip.ParsePrefix(entry)
-		require(err == nil || !strings.Contains(entry, "/"), "fetch.allow: %q is not a host, an address or a CIDR range", entry)
+		p.require(err == nil || !strings.Contains(entry, "/"),
+			"fetch.allow: %q is not a host, an address or a CIDR range", entry)
 	}
-	require(isAddress(c.Ingest.Listen), "ingest.listen: %q is not host:port", c.Ingest.Listen)
-	require(isAddress(c.Console.Listen), "console.listen: %q is not host:port", c.Console.Listen)
-	require(c.Risk.Top >= 1, "risk.top must be at least 1")
-	require(c.Risk.MinScore >= 0 && c.Risk.MinScore <= 1, "risk.min_score must be from 0 to 1")
-	require(c.Risk.Register != "" || c.Risk.Examples+c.Risk.Encoder == "", "risk.examples and risk.encoder need risk.register")
-	require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
+	p.require(isAddress(c.Ingest.Listen), "ingest.listen: %q is not host:port", c.Ingest.Listen)
+	p.require(c.Ingest.Requests >= 1, "ingest.requests must be at least 1")
+}
 
+func (c *Config) checkIdentifier(p *problems) {
 	if c.Identifier == "token" || c.Identifier == "rules" {
-		require(c.IdentifierModel == "", "identifier_model is set, but the identifier %s takes none", c.Identifier)
+		p.require(c.IdentifierModel == "", "identifier_model is set, but the identifier %s takes none", c.Identifier)
 	} else {
-		require(c.IdentifierModel != "", "identifier is %s, so identifier_model must name a bundle: `make train-identifier` trains one", c.Identifier)
+		p.require(c.IdentifierModel != "",
+			"identifier is %s, so identifier_model must name a bundle: `make train-identifier` trains one",
+			c.Identifier)
 	}
-	require(c.Device != "cuda" || c.Identifier == "token" || c.Identifier == "ensemble", "device is cuda, but the identifier %s runs only on the CPU", c.Identifier)
-	require(c.Identifier == "ensemble" || c.EnsembleWeight == Default().EnsembleWeight, "ensemble_weight is set, but the identifier is %s", c.Identifier)
-	require(c.EnsembleWeight >= 0 && c.EnsembleWeight <= 1, "ensemble_weight must be from 0 to 1")
-	require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")
-	require(c.GPU >= 0, "gpu must not be negative")
-	require(c.Batch.Tokens >= 0, "batch.tokens must not be negative")
-	require(c.Batch.Wait >= 0, "batch.wait must not be negative")
-	require(c.Window >= 0, "window must not be negative")
-	require(min(c.Overlap, c.IgnoreOThreshold, c.MinSnippetLength) >= -1,
+	p.require(c.Device != "cuda" || c.Identifier == "token" || c.Identifier == "ensemble",
+		"device is cuda, but the identifier %s runs only on the CPU", c.Identifier)
+	p.require(c.Identifier == "ensemble" || c.EnsembleWeight == Default().EnsembleWeight,
+		"ensemble_weight is set, but the identifier is %s", c.Identifier)
+	p.require(c.EnsembleWeight >= 0 && c.EnsembleWeight <= 1, "ensemble_weight must be from 0 to 1")
+}
+
+func (c *Config) checkModel(p *problems) {
+	p.require(c.Workers >= 0 && c.Workers <= 1024, "workers must be from 0 to 1024")
+	p.require(c.GPU >= 0, "gpu must not be negative")
+	p.require(c.Batch.Tokens >= 0, "batch.tokens must not be negative")
+	p.require(c.Batch.Wait >= 0, "batch.wait must not be negative")
+	p.require(c.Window >= 0, "window must not be negative")
+	p.require(min(c.Overlap, c.IgnoreOThreshold, c.MinSnippetLength) >= -1,
 		"overlap, ignore_o_threshold and min_snippet_length must be 0 or more, or -1 for the model's own")
-	require(c.MinConfidence >= 0 && c.MinConfidence <= 1, "min_confidence must be from 0 to 1")
-	require(c.Window == 0 || c.Overlap < c.Window, "overlap (%d) must be less than window (%d)", c.Overlap, c.Window)
+	p.require(c.MinConfidence >= 0 && c.MinConfidence <= 1, "min_confidence must be from 0 to 1")
+	p.require(c.Window == 0 || c.Overlap < c.Window, "overlap (%d) must be less than window (%d)", c.Overlap, c.Window)
+}
+
+func (c *Config) checkAnnotators(p *problems) {
 	for _, name := range c.Annotate {
 		alone := len(c.Annotate) == 1 && (annotator(name) == "all" || annotator(name) == "none")
-		require(alone || slices.Contains(annotators, annotator(name)), "annotate: %q is not one of %s; all and none stand alone", name, strings.Join(annotators, ", "))
+		p.require(alone || slices.Contains(annotators, annotator(name)),
+			"annotate: %q is not one of %s; all and none stand alone", name, strings.Join(annotators, ", "))
 	}
-	return errors.Join(problems...)
+	p.require(c.Risk.Top >= 1, "risk.top must be at least 1")
+	p.require(c.Risk.MinScore >= 0 && c.Risk.MinScore <= 1, "risk.min_score must be from 0 to 1")
+	p.require(c.Risk.Register != "" || c.Risk.Examples+c.Risk.Encoder == "",
+		"risk.examples and risk.encoder need risk.register")
 }
 
 func isAddress(address string) bool {

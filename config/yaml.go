@@ -17,20 +17,37 @@ func (c *Config) readFile(path string) error {
 	if err != nil {
 		return fmt.Errorf("read settings: %w", err)
 	}
-	file := yamlFile{c, path, map[string]int{}}
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	file := yamlFile{config: c, path: path, lines: map[string]int{}}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil && bytes.Contains(data, []byte("\n\t")) {
-			return fmt.Errorf("%s: %w (YAML is indented with spaces, not tabs)", path, err)
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+		case err != nil:
+			return fmt.Errorf("%s: %w", path, ExplainYAML(string(data), err))
 		}
 		if err := file.section(document.Content[0], ""); err != nil {
 			return err
 		}
 	}
+}
+
+// ExplainYAML adds the likely cause to the error of parsing a text, if that is one which an editor doesn't show or
+// which comes with pasting.
+func ExplainYAML(text string, err error) error {
+	before, _, hasNoBreakSpace := strings.Cut(text, "\u00a0")
+	switch {
+	case strings.Contains(text, "\n\t"):
+		return fmt.Errorf("%w (YAML is indented with spaces, not tabs)", err)
+	case strings.Contains("\n"+text, "\n```"):
+		return fmt.Errorf("%w (remove the lines that start with ```)", err)
+	case hasNoBreakSpace:
+		line := 1 + strings.Count(before, "\n")
+		return fmt.Errorf("%w (line %d has a no-break space: type a plain space there)", err, line)
+	}
+	return err
 }
 
 type yamlFile struct {
@@ -47,18 +64,26 @@ func (f yamlFile) section(node *yaml.Node, prefix string) error {
 		return fmt.Errorf("%s:%d: expected lines of `key: value`", f.path, node.Line)
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
-		key, value := prefix+pair[0].Value, pair[1]
-		if value.Alias != nil {
-			value = value.Alias
+		if err := f.entry(prefix+pair[0].Value, pair[1], pair[0].Line); err != nil {
+			return err
 		}
-		isSection := slices.ContainsFunc(f.config.Settings(), func(s Setting) bool { return strings.HasPrefix(s.Key, key+".") })
-		if isSection || (value.Kind == yaml.MappingNode && len(value.Content) > 0 && pair[1].Alias == nil) {
-			if err := f.section(value, key+"."); err != nil {
-				return err
-			}
-		} else if err := f.set(key, value, pair[0].Line); err != nil {
-			return fmt.Errorf("%s:%d: %w", f.path, pair[0].Line, err)
-		}
+	}
+	return nil
+}
+
+// entry reads a setting or a section. An unknown key with others under it is read as a section, so that the error can
+// suggest where those belong.
+func (f yamlFile) entry(key string, value *yaml.Node, line int) error {
+	hasKeysUnder := value.Kind == yaml.MappingNode && len(value.Content) > 0
+	if value.Alias != nil {
+		value = value.Alias
+	}
+	isUnder := func(s Setting) bool { return strings.HasPrefix(s.Key, key+".") }
+	if hasKeysUnder || slices.ContainsFunc(f.config.Settings(), isUnder) {
+		return f.section(value, key+".")
+	}
+	if err := f.set(key, value, line); err != nil {
+		return fmt.Errorf("%s:%d: %w", f.path, line, err)
 	}
 	return nil
 }
@@ -102,10 +127,12 @@ func (c *Config) WriteYAML(w io.Writer) error {
 			line = "  " + name + ": "
 		}
 		current = section
-		switch s.Type() {
-		case "secret":
+		switch kind := s.Type(); {
+		case kind == "secret":
 			line = "  # " + strings.TrimSpace(line+s.String())
-		case "string", "list":
+		case s.String() == hidden:
+			line = "# " + line + hidden
+		case kind == "string" || kind == "list":
 			line += fmt.Sprintf("%q", s.String())
 		default:
 			line += s.String()

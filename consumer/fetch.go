@@ -14,7 +14,7 @@ import (
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/fetch"
 
-	"regstream/internal/cluster"
+	"regstream/internal/kafka/cluster"
 	"regstream/schemas"
 )
 
@@ -26,12 +26,14 @@ const (
 	fetchWait      = 2 * time.Second
 )
 
+var errNoPartition = errors.New("the broker's answer does not have the partition")
+
 // Record is a Kafka record. Value is nil for a tombstone.
 type Record struct {
 	Topic     string
 	Partition int
 	Offset    int64
-	Time      time.Time
+	Time      time.Time // the publisher's, or the broker's in a topic with LogAppendTime
 	Key       []byte
 	Value     []byte
 	Headers   []schemas.Header
@@ -46,50 +48,67 @@ type fetched struct {
 	bytes     int   // of the batches read, uncompressed
 }
 
-// fetchCommitted reads a partition from offset, leaving out aborted records and transaction markers. It goes below
+// fetchRecords reads from the cursor's offset, leaving out aborted records and transaction markers. It goes below
 // kafka-go's Reader and Client.Fetch, since both of those deliver aborted records even with ReadCommitted.
-func fetchCommitted(ctx context.Context, c *cluster.Cluster, topic string, partition int, offset int64, fetchBytes int32) (fetched, error) {
+func (c *cursor) fetchRecords(ctx context.Context) (fetched, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchWait+cluster.RequestTimeout)
 	defer cancel()
-	message, err := c.Client.Transport.RoundTrip(ctx, c.Client.Addr, &fetch.Request{
-		ReplicaID: -1, SessionEpoch: -1, IsolationLevel: int8(kafka.ReadCommitted),
-		MaxWaitTime: int32(fetchWait.Milliseconds()), MinBytes: 1,
+	wanted := fetch.RequestPartition{
+		Partition:          int32(c.partition),
+		CurrentLeaderEpoch: -1,
+		FetchOffset:        c.offset,
+		LogStartOffset:     -1,
+		PartitionMaxBytes:  max(c.fetchBytes, leastFetch),
+	}
+	isolation := kafka.ReadCommitted
+	if c.uncommitted { // the broker then lists no transaction as aborted
+		isolation = kafka.ReadUncommitted
+	}
+	response, appendTimes, err := c.roundTrip(ctx, &fetch.Request{
+		ReplicaID:      -1,
+		SessionEpoch:   -1,
+		IsolationLevel: int8(isolation),
+		MaxWaitTime:    int32(fetchWait.Milliseconds()),
+		MinBytes:       1,
 		// The partition's limit does the work. kfake forgets the aborted transactions when this one is reached.
 		MaxBytes: math.MaxInt32,
-		Topics: []fetch.RequestTopic{{Topic: topic, Partitions: []fetch.RequestPartition{{
-			Partition: int32(partition), CurrentLeaderEpoch: -1, FetchOffset: offset, LogStartOffset: -1, PartitionMaxBytes: fetchBytes,
-		}}}},
+		Topics:   []fetch.RequestTopic{{Topic: c.topic, Partitions: []fetch.RequestPartition{wanted}}},
 	})
 	if err != nil {
 		return fetched{}, err
 	}
-	response := message.(*fetch.Response)
 	if response.ErrorCode != 0 {
 		return fetched{}, kafka.Error(response.ErrorCode)
 	}
 	if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != 1 {
-		return fetched{}, errors.New("the broker's answer does not have the partition")
+		return fetched{}, errNoPartition
 	}
 	answer := response.Topics[0].Partitions[0]
 	if answer.ErrorCode != 0 {
 		return fetched{}, kafka.Error(answer.ErrorCode)
 	}
-	result, err := committed(answer, offset)
+	result, err := committed(answer, c.offset, appendTimes)
 	for i := range result.records {
-		result.records[i].Topic, result.records[i].Partition = topic, partition
+		result.records[i].Topic = c.topic
+		result.records[i].Partition = c.partition
 	}
 	return result, err
 }
 
 // committed applies the protocol's rule for read-committed consumers: from the first offset of an aborted
 // transaction, its producer's records are dropped, up to that producer's next marker.
-func committed(answer fetch.ResponsePartition, from int64) (fetched, error) {
-	result := fetched{next: from, end: answer.LastStableOffset, undecided: answer.HighWatermark > answer.LastStableOffset}
+func committed(answer fetch.ResponsePartition, from int64, appendTimes appendTimes) (fetched, error) {
+	result := fetched{
+		next:      from,
+		end:       answer.LastStableOffset,
+		undecided: answer.HighWatermark > answer.LastStableOffset,
+	}
 	stream, _ := answer.RecordSet.Records.(*protocol.RecordStream)
 	if stream == nil {
 		return result, nil
 	}
-	aborts := slices.SortedFunc(slices.Values(answer.AbortedTransactions), func(a, b fetch.ResponseTransaction) int {
+	aborts := slices.Clone(answer.AbortedTransactions)
+	slices.SortFunc(aborts, func(a, b fetch.ResponseTransaction) int {
 		return cmp.Compare(a.FirstOffset, b.FirstOffset)
 	})
 	aborting := map[int64]bool{}
@@ -109,7 +128,8 @@ func committed(answer fetch.ResponsePartition, from int64) (fetched, error) {
 			return fetched{}, err
 		}
 		for _, r := range records {
-			result.next, result.bytes = max(result.next, r.Offset+1), result.bytes+len(r.Key)+len(r.Value)+recordOverhead
+			result.next = max(result.next, r.Offset+1)
+			result.bytes += len(r.Key) + len(r.Value) + recordOverhead
 		}
 		switch batch := batch.(type) {
 		case *protocol.ControlBatch:
@@ -121,8 +141,10 @@ func committed(answer fetch.ResponsePartition, from int64) (fetched, error) {
 			if batch.Attributes.Transactional() && aborting[batch.ProducerID] {
 				continue
 			}
+			appendTimes.apply(batch.BaseOffset, records)
 		}
-		result.records = append(result.records, slices.DeleteFunc(records, func(r Record) bool { return r.Offset < from })...)
+		records = slices.DeleteFunc(records, func(r Record) bool { return r.Offset < from })
+		result.records = append(result.records, records...)
 	}
 	return result, nil
 }
@@ -136,8 +158,8 @@ func readBatch(batch protocol.RecordReader) ([]Record, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("read a batch: %w", err)
 		}
-		key, keyErr := take(r.Key)
-		value, valueErr := take(r.Value)
+		key, keyErr := copyBytes(r.Key)
+		value, valueErr := copyBytes(r.Value)
 		if err := errors.Join(keyErr, valueErr); err != nil {
 			return nil, fmt.Errorf("read offset %d: %w", r.Offset, err)
 		}
@@ -152,8 +174,8 @@ func readBatch(batch protocol.RecordReader) ([]Record, error) {
 	}
 }
 
-// take copies bytes out of kafka-go's page pool. It keeps null and empty apart.
-func take(b protocol.Bytes) ([]byte, error) {
+// copyBytes copies bytes out of kafka-go's page pool. It keeps null and empty apart.
+func copyBytes(b protocol.Bytes) ([]byte, error) {
 	if b == nil {
 		return nil, nil
 	}

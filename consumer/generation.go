@@ -36,12 +36,20 @@ type partition struct {
 	start     int64
 	watermark watermark
 	committed int64 // owned by whoever commits
+
+	transaction *Transaction // nil unless the member commits in transactions
+	isBehind    atomic.Bool  // records wait to be handed out
 }
 
 func (g *Group) newGeneration(lease *kafka.Generation) *generation {
 	gen := &generation{Group: g, lease: lease, settled: make(chan struct{}, 1)}
 	for _, a := range lease.Assignments[g.topic] {
-		gen.partitions = append(gen.partitions, &partition{id: a.ID, start: a.Offset, committed: a.Offset, watermark: watermark{position: a.Offset}})
+		gen.partitions = append(gen.partitions, &partition{
+			id:        a.ID,
+			start:     a.Offset,
+			committed: a.Offset,
+			watermark: watermark{position: a.Offset},
+		})
 	}
 	return gen
 }
@@ -53,6 +61,8 @@ func (g *generation) run(ctx context.Context, own Owner) error {
 	defer revoke()
 	finished := make(chan struct{})
 	defer close(finished)
+	earliestJoin := time.Now().Add(joinInterval)
+	defer func() { retry.Sleep(ctx, time.Until(earliestJoin)) }()
 	// kafka-go keeps the heartbeat going, and holds the next join back, until this function returns.
 	g.lease.Start(func(lease context.Context) {
 		select {
@@ -62,12 +72,26 @@ func (g *generation) run(ctx context.Context, own Owner) error {
 		case <-finished:
 		}
 	})
-	g.log.Info("partitions assigned", "group", g.config.Group, "generation", g.lease.ID, "partitions", g.board.assign(g.partitions))
-	defer g.board.revoke()
+	if g.producer != nil {
+		began, err := g.beginTransactions(ctx, work, revoke)
+		if !began {
+			return err
+		}
+	}
+	assigned := g.tracker.assign(g.partitions)
+	g.log.Info("partitions assigned", "group", g.config.Group, "generation", g.lease.ID, "partitions", assigned)
+	defer g.tracker.revoke()
 
 	var upkeep sync.WaitGroup
-	upkeep.Go(func() { every(work, commitInterval, g.commit) })
+	upkeep.Go(func() { g.keepCommitting(work) })
 	upkeep.Go(func() { every(work, lagInterval, func() { g.measureLag(work) }) })
+	upkeep.Go(func() {
+		every(work, watchInterval, func() {
+			if g.topicChanged(work) {
+				revoke()
+			}
+		})
+	})
 
 	readers, fetching := errgroup.WithContext(work)
 	fetching, stopFetching := context.WithCancel(fetching)
@@ -75,6 +99,7 @@ func (g *generation) run(ctx context.Context, own Owner) error {
 	defer context.AfterFunc(ctx, stopFetching)()
 	var owners errgroup.Group
 	for _, p := range g.partitions {
+		work := context.WithValue(work, transactionKey{}, p.transaction)
 		handle, run := own(work, p.id)
 		if run != nil {
 			owners.Go(func() error {
@@ -86,7 +111,8 @@ func (g *generation) run(ctx context.Context, own Owner) error {
 			})
 		}
 		readers.Go(func() error {
-			if err := g.read(fetching, work, p, handle); fetching.Err() == nil && work.Err() == nil {
+			err := g.read(fetching, work, p, handle)
+			if fetching.Err() == nil && work.Err() == nil {
 				return err
 			}
 			return nil
@@ -101,23 +127,41 @@ func (g *generation) run(ctx context.Context, own Owner) error {
 	revoke()
 	upkeep.Wait()
 	err = cmp.Or(err, owners.Wait())
-	g.commit()
+	g.commitLast()
 	return err
+}
+
+// keepCommitting commits what is finished, until ctx ends.
+func (g *generation) keepCommitting(ctx context.Context) {
+	if g.producer == nil {
+		every(ctx, commitInterval, g.commit)
+		return
+	}
+	g.forEachTransaction((*Transaction).keepCommitting)
+}
+
+func (g *generation) commitLast() {
+	if g.producer == nil {
+		g.commit()
+		return
+	}
+	g.forEachTransaction((*Transaction).close)
 }
 
 // read hands out a partition's records until it is stopped or handle fails. It always returns an error.
 func (g *generation) read(fetching, work context.Context, p *partition, handle Handler) error {
-	c := cursor{cluster: g.cluster, log: g.log, topic: g.topic, partition: p.id, offset: p.start}
+	c := cursor{cluster: g.cluster, log: g.log, topic: g.topic, partition: p.id, offset: p.start, waitIfDenied: true}
 	c.moved = func(from, to int64) {
 		p.watermark.skipTo(to)
-		g.board.rewound(p.id, from, to)
+		g.tracker.rewound(p.id, from, to)
 	}
 	for {
 		batch, err := c.next(fetching)
 		if err != nil {
 			return err
 		}
-		g.board.reached(p.id, batch.end, batch.undecided)
+		g.tracker.reached(p.id, batch.end, batch.undecided)
+		p.isBehind.Store(true)
 		for _, record := range batch.records {
 			if err := fetching.Err(); err != nil {
 				return err
@@ -130,6 +174,7 @@ func (g *generation) read(fetching, work context.Context, p *partition, handle H
 			}
 		}
 		p.watermark.skipTo(batch.next)
+		p.isBehind.Store(batch.next < batch.end)
 	}
 }
 
@@ -160,7 +205,8 @@ func (g *generation) drain(work context.Context, stopping bool) {
 		case <-g.settled:
 		case <-work.Done():
 			if stopping {
-				g.log.Warn("stopping with records unfinished; they will be read again", "records", g.outstanding.Load())
+				g.log.Warn("stopping with records unfinished; they will be read again",
+					"records", g.outstanding.Load())
 			}
 			return
 		}
@@ -186,7 +232,7 @@ func (g *generation) commit() {
 	for _, p := range g.partitions {
 		if offset, ok := offsets[p.id]; ok {
 			p.committed = offset
-			g.board.committed(p.id, offset)
+			g.tracker.committed(p.id, offset)
 		}
 	}
 }
@@ -194,17 +240,20 @@ func (g *generation) commit() {
 func (g *generation) measureLag(ctx context.Context) {
 	for _, p := range g.partitions {
 		if bounds, err := g.cluster.Bounds(ctx, g.topic, p.id); err == nil {
-			g.board.grew(p.id, bounds.End)
+			g.tracker.grew(p.id, bounds.End)
 		}
 	}
 }
 
+// every calls do after each interval, until ctx ends.
 func every(ctx context.Context, interval time.Duration, do func()) {
-	for ticks := time.Tick(interval); ; do() {
+	ticks := time.Tick(interval)
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
+			do()
 		}
 	}
 }

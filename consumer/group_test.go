@@ -15,8 +15,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"regstream/consumer"
-	"regstream/internal/fixture"
-	"regstream/internal/kafkatest"
+	"regstream/internal/testkit/fixture"
+	"regstream/internal/testkit/kafkatest"
 )
 
 func TestMain(m *testing.M) { kafkatest.Main(m) }
@@ -45,7 +45,8 @@ func join(t *testing.T, f *kafkatest.Space) *member {
 		return group.Run(ctx, func(ctx context.Context, r consumer.Record, done func(bool)) error {
 			m.mutex.Lock()
 			defer m.mutex.Unlock()
-			if m.values = append(m.values, string(r.Value)); strings.HasPrefix(string(r.Value), "hold") {
+			m.values = append(m.values, string(r.Value))
+			if strings.HasPrefix(string(r.Value), "hold") {
 				m.held = append(m.held, heldRecord{ctx, done})
 			} else {
 				done(true)
@@ -94,6 +95,7 @@ func records(values ...string) []*kgo.Record {
 }
 
 func TestOnlyTheFinishedPrefixIsCommitted(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	f.Config.DrainTimeout = 0
 	f.Produce(records("a", "b", "hold", "c", "d")...)
@@ -111,6 +113,7 @@ func TestOnlyTheFinishedPrefixIsCommitted(t *testing.T) {
 }
 
 func TestARecordThatIsGivenUpIsNotCommitted(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	f.Produce(records("a", "hold", "b")...)
 	m := join(t, f)
@@ -122,6 +125,7 @@ func TestARecordThatIsGivenUpIsNotCommitted(t *testing.T) {
 }
 
 func TestStoppingDrainsAndCommits(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	f.Produce(records("hold", "a")...)
 	m := join(t, f)
@@ -135,10 +139,12 @@ func TestStoppingDrainsAndCommits(t *testing.T) {
 }
 
 func TestARebalanceCancelsWorkAndLateResultsCommitNothing(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 2)
 	f.Config.DrainTimeout = 0
 	for partition := range int32(2) {
-		f.Produce(&kgo.Record{Partition: partition, Value: []byte("quick")}, &kgo.Record{Partition: partition, Value: []byte("hold")})
+		f.Produce(&kgo.Record{Partition: partition, Value: []byte("quick")},
+			&kgo.Record{Partition: partition, Value: []byte("hold")})
 	}
 	first := join(t, f)
 	stale := first.await(t, 4)
@@ -151,7 +157,9 @@ func TestARebalanceCancelsWorkAndLateResultsCommitNothing(t *testing.T) {
 		r.done(true)
 	}
 	time.Sleep(time.Second) // several commit intervals
-	if a, b := f.Committed(0), f.Committed(1); a != 1 || b != 1 {
+	a := f.Committed(0)
+	b := f.Committed(1)
+	if a != 1 || b != 1 {
 		t.Errorf("committed %d and %d, want 1 and 1", a, b)
 	}
 	for _, r := range fresh {
@@ -162,7 +170,9 @@ func TestARebalanceCancelsWorkAndLateResultsCommitNothing(t *testing.T) {
 }
 
 func TestEveryPartitionResumesAfterTheBrokerRestarts(t *testing.T) {
-	f := withTopic(t, 4)
+	t.Parallel()
+	f := kafkatest.NewAlone(t)
+	f.CreateTopic(f.Config.Topics.Pages, 4)
 	members := []*member{join(t, f), join(t, f)}
 	for round := range 2 {
 		kafkatest.Eventually(t, "two partitions each", func() bool {
@@ -176,15 +186,18 @@ func TestEveryPartitionResumesAfterTheBrokerRestarts(t *testing.T) {
 			fixture.Must(t, f.Restart(time.Second))
 		}
 	}
-	if got := slices.Compact(slices.Sorted(slices.Values(append(members[0].seen(), members[1].seen()...)))); len(got) != 8 {
+	got := slices.Compact(slices.Sorted(slices.Values(append(members[0].seen(), members[1].seen()...))))
+	if len(got) != 8 {
 		t.Errorf("got %q, want 8 records", got)
 	}
 }
 
 func TestAbortedRecordsAndMarkersAreLeftOut(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	transactional := func(id string) *kgo.Client {
-		return f.Client(kgo.TransactionalID(f.Config.Group+id), kgo.ProducerBatchCompression(kgo.NoCompression()), kgo.DefaultProduceTopic(f.Config.Topics.Pages))
+		return f.Client(kgo.TransactionalID(f.Config.Group+id), kgo.ProducerBatchCompression(kgo.NoCompression()),
+			kgo.DefaultProduceTopic(f.Config.Topics.Pages))
 	}
 	write := func(c *kgo.Client, values ...string) {
 		fixture.Must(t, c.BeginTransaction())
@@ -195,7 +208,8 @@ func TestAbortedRecordsAndMarkersAreLeftOut(t *testing.T) {
 	end := func(c *kgo.Client, commit kgo.TransactionEndTry) {
 		fixture.Must(t, c.EndTransaction(t.Context(), commit))
 	}
-	a, b := transactional("a"), transactional("b")
+	a := transactional("a")
+	b := transactional("b")
 
 	write(a, "committed 1")
 	end(a, kgo.TryCommit)
@@ -219,14 +233,17 @@ func TestAbortedRecordsAndMarkersAreLeftOut(t *testing.T) {
 }
 
 func TestTombstonesAreSkippedAndEmptyValuesAreNot(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
-	f.Produce(&kgo.Record{Key: []byte("k")}, &kgo.Record{Value: []byte{}}, kgo.StringRecord("a"), &kgo.Record{Key: []byte("k")})
+	f.Produce(&kgo.Record{Key: []byte("k")}, &kgo.Record{Value: []byte{}}, kgo.StringRecord("a"),
+		&kgo.Record{Key: []byte("k")})
 	m := join(t, f)
 	f.AwaitNoLag()
 	m.want(t, "", "a")
 }
 
 func TestCommitsAdvanceOverCompactedGaps(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1, "cleanup.policy", "compact", "segment.ms", "100", "min.cleanable.dirty.ratio", "0.001")
 	for _, batch := range [][]string{{"a", "b", "c"}, {"c", "d"}, {"b", "d"}} {
 		f.Produce(records(batch...)...)
@@ -246,6 +263,7 @@ func TestCommitsAdvanceOverCompactedGaps(t *testing.T) {
 }
 
 func TestExpiredOffsetsAreCounted(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	f.Produce(records("a")...)
 	first := join(t, f)
@@ -273,6 +291,7 @@ func TestExpiredOffsetsAreCounted(t *testing.T) {
 }
 
 func TestASilentBootstrapBrokerIsPassedOver(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	fixture.Must(t, err)
@@ -285,6 +304,7 @@ func TestASilentBootstrapBrokerIsPassedOver(t *testing.T) {
 }
 
 func TestAHandlersErrorStopsTheMember(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	f.Produce(records("a")...)
 	group, err := consumer.NewGroup(f.Config, f.Config.Topics.Pages, f.Log)
@@ -297,14 +317,20 @@ func TestAHandlersErrorStopsTheMember(t *testing.T) {
 }
 
 func TestScanReadsEveryCompression(t *testing.T) {
+	t.Parallel()
 	f := withTopic(t, 1)
 	var want, got []string
-	for _, codec := range []kgo.CompressionCodec{kgo.NoCompression(), kgo.GzipCompression(), kgo.SnappyCompression(), kgo.Lz4Compression(), kgo.ZstdCompression()} {
+	codecs := []kgo.CompressionCodec{
+		kgo.NoCompression(), kgo.GzipCompression(), kgo.SnappyCompression(),
+		kgo.Lz4Compression(), kgo.ZstdCompression(),
+	}
+	for _, codec := range codecs {
 		want = append(want, strings.Repeat(fmt.Sprint(len(want)), 2<<20)) // also larger than a fetch
 		record := &kgo.Record{Topic: f.Config.Topics.Pages, Value: []byte(want[len(want)-1])}
 		fixture.Must(t, f.Client(kgo.ProducerBatchCompression(codec)).ProduceSync(t.Context(), record).FirstErr())
 	}
-	fixture.Must(t, consumer.Scan{Config: f.Config, Log: f.Log, Topic: f.Config.Topics.Pages}.Run(t.Context(), func(r consumer.Record) error {
+	scan := consumer.Scan{Config: f.Config, Log: f.Log, Topic: f.Config.Topics.Pages}
+	fixture.Must(t, scan.Run(t.Context(), func(r consumer.Record) error {
 		got = append(got, string(r.Value))
 		return nil
 	}))

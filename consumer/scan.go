@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"regstream/config"
-	"regstream/internal/cluster"
+	"regstream/internal/kafka/cluster"
 	"regstream/internal/retry"
 )
 
@@ -21,7 +21,7 @@ import (
 type Range int
 
 const (
-	// Stored is the records that are there when the scan starts.
+	// Stored is the records that are there when the scan starts. It waits for the transactions that are open then.
 	Stored Range = iota
 	// New is the records that arrive after it starts.
 	New
@@ -43,33 +43,50 @@ type Scan struct {
 // ErrNoTopic is the brokers' answer that a topic does not exist.
 var ErrNoTopic = errors.New("no such topic")
 
-var errIdle = errors.New("idle")
+var (
+	errIdle      = errors.New("idle")
+	errUndecided = errors.New("a writer's transaction is still open")
+)
 
 // Run calls visit for one record at a time, tombstones included, in order within each partition, until visit fails,
-// ctx ends or the scan does. For a topic that does not exist, the error wraps [ErrNoTopic].
+// ctx ends or the scan does. For a topic that does not exist, the error wraps [ErrNoTopic]. It fails at once for want
+// of an ACL. Unless the range is [Stored], partitions that are added meanwhile are read from their start.
 func (s Scan) Run(ctx context.Context, visit func(Record) error) error {
 	c, err := cluster.New(s.Config, s.Log)
 	if err != nil {
 		return err
 	}
 	defer c.Close()
+	return s.RunOn(ctx, c, visit)
+}
+
+// RunOn is Run on connections that are shared. Only regstream's own commands can call it.
+func (s Scan) RunOn(ctx context.Context, c *cluster.Cluster, visit func(Record) error) error {
 	bounds, err := s.bounds(ctx, c)
 	if err != nil {
 		return err
 	}
-	state := &scanning{positions: make([]int64, len(bounds)), last: time.Now()}
+	state := newScanProgress()
 	readers, ctx := errgroup.WithContext(ctx)
+	start := func(partition int, from, to int64) {
+		state.begin(partition, from)
+		at := cursor{cluster: c, log: s.Log, topic: s.Topic, partition: partition, offset: from}
+		readers.Go(func() error { return state.read(ctx, at, to, visit) })
+	}
 	for partition, b := range bounds {
-		from, to := b.Start, int64(math.MaxInt64)
 		switch s.Range {
 		case Stored:
-			to = b.End
+			start(partition, b.Start, b.End)
 		case New:
-			from = b.End
+			start(partition, b.End, math.MaxInt64)
+		default:
+			start(partition, b.Start, math.MaxInt64)
 		}
-		state.positions[partition] = from
+	}
+	if s.Range != Stored {
 		readers.Go(func() error {
-			return state.read(ctx, cursor{cluster: c, log: s.Log, topic: s.Topic, partition: partition, offset: from}, to, visit)
+			s.watch(ctx, c, len(bounds), func(added int) { start(added, 0, math.MaxInt64) })
+			return nil
 		})
 	}
 	if s.Idle > 0 {
@@ -81,43 +98,84 @@ func (s Scan) Run(ctx context.Context, visit func(Record) error) error {
 	return nil
 }
 
-// scanning is how far a scan has got. Its mutex is held during visits, so a slow visitor never passes for idleness.
-type scanning struct {
+// watch reports each partition that is added to the known ones, until ctx ends.
+func (s Scan) watch(ctx context.Context, c *cluster.Cluster, known int, found func(partition int)) {
+	every(ctx, watchInterval, func() {
+		count, _ := c.Partitions(ctx, s.Topic) // the readers report an outage
+		for ; known < count; known++ {
+			found(known)
+		}
+	})
+}
+
+// scanProgress is how far a scan has got. Its mutex is held during visits, so a slow visitor never passes for
+// idleness.
+type scanProgress struct {
 	mutex     sync.Mutex
-	positions []int64
+	positions map[int]int64
 	last      time.Time // of the last visit
 }
 
-func (s *scanning) read(ctx context.Context, c cursor, end int64, visit func(Record) error) error {
+func newScanProgress() *scanProgress {
+	return &scanProgress{positions: map[int]int64{}, last: time.Now()}
+}
+
+func (s *scanProgress) begin(partition int, offset int64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.positions[partition] = offset
+}
+
+func (s *scanProgress) read(ctx context.Context, c cursor, end int64, visit func(Record) error) error {
+	var blocked retry.Outage
 	for c.offset < end {
+		from := c.offset
 		batch, err := c.next(ctx)
-		s.mutex.Lock()
-		for i := 0; err == nil && i < len(batch.records) && batch.records[i].Offset < end; i++ {
-			err = visit(batch.records[i])
-			s.last = time.Now()
-		}
-		s.positions[c.partition] = c.offset
-		s.mutex.Unlock()
 		if err != nil {
+			return err
+		}
+		if batch.undecided && batch.next == from {
+			blocked.Failed(ctx, c.log, fmt.Sprintf("read on in %s partition %d", c.topic, c.partition), errUndecided)
+		} else {
+			blocked = retry.Outage{}
+		}
+		if err := s.visitBatch(c.partition, batch, end, visit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// visitBatch visits the records of a batch that come before end.
+func (s *scanProgress) visitBatch(partition int, batch fetched, end int64, visit func(Record) error) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, record := range batch.records {
+		if record.Offset >= end {
+			break
+		}
+		if err := visit(record); err != nil {
+			return err
+		}
+		s.last = time.Now()
+	}
+	s.positions[partition] = batch.next
+	return nil
+}
+
 // quiet is how long ago the last visit was, or 0 if a partition has records before its end that are still unread.
-func (s *scanning) quiet(bounds []cluster.Bounds) time.Duration {
+func (s *scanProgress) quiet(bounds []cluster.Bounds) time.Duration {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for partition, b := range bounds {
-		if partition < len(s.positions) && s.positions[partition] < b.End {
+		if s.positions[partition] < b.End {
 			return 0
 		}
 	}
 	return time.Since(s.last)
 }
 
-func (s Scan) awaitIdle(ctx context.Context, c *cluster.Cluster, state *scanning) error {
+func (s Scan) awaitIdle(ctx context.Context, c *cluster.Cluster, state *scanProgress) error {
 	for ctx.Err() == nil {
 		retry.Sleep(ctx, s.Idle-state.quiet(nil))
 		bounds, err := s.bounds(ctx, c)
@@ -127,7 +185,7 @@ func (s Scan) awaitIdle(ctx context.Context, c *cluster.Cluster, state *scanning
 		if state.quiet(bounds) >= s.Idle {
 			return errIdle
 		}
-		retry.Sleep(ctx, 10*time.Millisecond)
+		retry.Sleep(ctx, 100*time.Millisecond)
 	}
 	return ctx.Err()
 }
@@ -137,19 +195,23 @@ func (s Scan) bounds(ctx context.Context, c *cluster.Cluster) ([]cluster.Bounds,
 	defer cancel()
 	var partitions int
 	err := retry.Do(ctx, s.Log, "find the partitions of "+s.Topic, func() (err error) {
-		if partitions, err = c.Partitions(ctx, s.Topic); errors.Is(err, kafka.UnknownTopicOrPartition) {
+		partitions, err = c.PartitionsNow(ctx, s.Topic)
+		if errors.Is(err, kafka.UnknownTopicOrPartition) {
 			return retry.Permanent(fmt.Errorf("%s: %w", s.Topic, ErrNoTopic))
-		} else if err != nil {
-			c.Close() // to try another broker
 		}
-		return err
+		return failIfDenied(s.Topic, err)
 	})
-	bounds := make([]cluster.Bounds, partitions)
-	for i := 0; err == nil && i < partitions; i++ {
-		err = retry.Do(ctx, s.Log, fmt.Sprintf("list the offsets of %s partition %d", s.Topic, i), func() (err error) {
-			bounds[i], err = c.Bounds(ctx, s.Topic, i)
-			return err
-		})
+	if err != nil {
+		return nil, err
 	}
-	return bounds, err
+	reader := NewReaderOn(c, s.Log)
+	bounds := make([]cluster.Bounds, partitions)
+	for i := range bounds {
+		start, end, err := reader.Bounds(ctx, s.Topic, i)
+		if err != nil {
+			return nil, err
+		}
+		bounds[i] = cluster.Bounds{Start: start, End: end}
+	}
+	return bounds, nil
 }

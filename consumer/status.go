@@ -28,94 +28,103 @@ type PartitionStatus struct {
 	Blocked time.Duration
 }
 
-// board keeps the status across generations, so that endless rebalancing doesn't pass for progress.
-type board struct {
+// tracker keeps the status across generations, so that endless rebalancing doesn't pass for progress.
+type tracker struct {
 	mutex      sync.Mutex
 	joined     bool
 	since      time.Time
 	expired    int64
 	uncertain  int64
-	partitions map[int]*standing
+	partitions map[int]*partitionState
 }
 
-type standing struct {
+type partitionState struct {
 	committed, end int64 // negative while unknown
 	progress       time.Time
 	blockedAt      int64
 	blockedSince   time.Time // zero while no transaction is open
 }
 
-func newBoard() *board { return &board{since: time.Now()} }
+func newTracker() *tracker { return &tracker{since: time.Now()} }
 
 // assign starts a generation, and returns its partitions' numbers.
-func (b *board) assign(partitions []*partition) []int {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	previous := b.partitions
-	b.joined, b.since, b.partitions = true, time.Now(), map[int]*standing{}
+func (t *tracker) assign(partitions []*partition) []int {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	previous := t.partitions
+	t.joined = true
+	t.since = time.Now()
+	t.partitions = map[int]*partitionState{}
 	for _, p := range partitions {
-		s := &standing{committed: p.start, end: -1, progress: b.since}
+		s := &partitionState{committed: p.start, end: -1, progress: t.since}
 		if old := previous[p.id]; old != nil && old.committed == p.start {
 			s = old
 		}
-		b.partitions[p.id] = s
+		t.partitions[p.id] = s
 	}
-	return slices.Sorted(maps.Keys(b.partitions))
+	return slices.Sorted(maps.Keys(t.partitions))
 }
 
-func (b *board) revoke() {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	b.joined, b.since = false, time.Now()
+func (t *tracker) revoke() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.joined = false
+	t.since = time.Now()
 }
 
-func (b *board) update(partition int, change func(*standing)) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	change(b.partitions[partition])
+func (t *tracker) update(partition int, change func(*partitionState)) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	change(t.partitions[partition])
 }
 
-func (b *board) committed(partition int, offset int64) {
-	b.update(partition, func(s *standing) { s.committed, s.progress = offset, time.Now() })
+func (t *tracker) committed(partition int, offset int64) {
+	t.update(partition, func(s *partitionState) {
+		s.committed = offset
+		s.progress = time.Now()
+	})
 }
 
-func (b *board) rewound(partition int, from, to int64) {
-	b.update(partition, func(s *standing) {
-		if s.committed = to; from < 0 {
-			b.uncertain += to
+func (t *tracker) rewound(partition int, from, to int64) {
+	t.update(partition, func(s *partitionState) {
+		s.committed = to
+		if from < 0 {
+			t.uncertain += to
 		} else {
-			b.expired += max(0, to-from)
+			t.expired += max(0, to-from)
 		}
 	})
 }
 
 // reached notes an answer to a fetch.
-func (b *board) reached(partition int, end int64, undecided bool) {
-	b.update(partition, func(s *standing) {
-		if s.end = end; s.committed >= end {
+func (t *tracker) reached(partition int, end int64, undecided bool) {
+	t.update(partition, func(s *partitionState) {
+		s.end = end
+		if s.committed >= end {
 			s.progress = time.Now()
 		}
 		if !undecided {
 			s.blockedSince = time.Time{}
 		} else if s.blockedSince.IsZero() || s.blockedAt != end {
-			s.blockedAt, s.blockedSince = end, time.Now()
+			s.blockedAt = end
+			s.blockedSince = time.Now()
 		}
 	})
 }
 
-func (b *board) grew(partition int, end int64) {
-	b.update(partition, func(s *standing) { s.end = max(s.end, end) })
+func (t *tracker) grew(partition int, end int64) {
+	t.update(partition, func(s *partitionState) { s.end = max(s.end, end) })
 }
 
-func (b *board) status() Status {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	status := Status{Joined: b.joined, Since: b.since, Expired: b.expired, Uncertain: b.uncertain}
-	if !b.joined {
+func (t *tracker) status() Status {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	status := Status{Joined: t.joined, Since: t.since, Expired: t.expired, Uncertain: t.uncertain}
+	if !t.joined {
 		return status
 	}
-	for _, id := range slices.Sorted(maps.Keys(b.partitions)) {
-		s := b.partitions[id]
+	for _, id := range slices.Sorted(maps.Keys(t.partitions)) {
+		s := t.partitions[id]
 		p := PartitionStatus{Partition: id, Progress: s.progress}
 		if !s.blockedSince.IsZero() && s.blockedAt == s.end {
 			p.Blocked = time.Since(s.blockedSince)

@@ -1,6 +1,9 @@
 package consumer
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // watermark tracks which of a partition's records are finished. It may be committed up to the first that isn't,
 // whatever order the others finish in.
@@ -20,14 +23,36 @@ func (w *watermark) start(offset int64) (finish func()) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	e := &entry{offset: offset}
-	w.open, w.position = append(w.open, e), offset+1
+	w.open = append(w.open, e)
+	w.position = offset + 1
 	return func() {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		e.finished = true
-		for len(w.open) > 0 && w.open[0].finished {
-			w.open = w.open[1:]
-		}
+		w.dropFinished()
+	}
+}
+
+// finishThrough finishes a record and all before it. It reports whether no other is open.
+func (w *watermark) finishThrough(offset int64) (isIdle bool) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	last := slices.IndexFunc(w.open, func(e *entry) bool { return e.offset == offset })
+	w.open = w.open[last+1:]
+	w.dropFinished()
+	return len(w.open) == 0
+}
+
+// unfinished counts the records from the first unfinished one on.
+func (w *watermark) unfinished() int {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return len(w.open)
+}
+
+func (w *watermark) dropFinished() {
+	for len(w.open) > 0 && w.open[0].finished {
+		w.open = w.open[1:]
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 )
 
 func TestTheWatermarkIsAlwaysTheFirstUnfinishedOffset(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(200) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		var w watermark
@@ -20,7 +21,9 @@ func TestTheWatermarkIsAlwaysTheFirstUnfinishedOffset(t *testing.T) {
 				w.skipTo(position)
 			case 1, 2:
 				offset := position + rng.Int64N(3)
-				finishers[offset], open, position = w.start(offset), append(open, offset), offset+1
+				finishers[offset] = w.start(offset)
+				open = append(open, offset)
+				position = offset + 1
 			default:
 				if len(open) > 0 {
 					i := rng.IntN(len(open))
@@ -28,7 +31,9 @@ func TestTheWatermarkIsAlwaysTheFirstUnfinishedOffset(t *testing.T) {
 					open = slices.Delete(open, i, i+1)
 				}
 			}
-			if got, want := w.committable(), append(open, position)[0]; got != want {
+			got := w.committable()
+			want := append(open, position)[0]
+			if got != want {
 				t.Fatalf("seed %d: committable is %d, want %d with %v open", seed, got, want, open)
 			}
 		}

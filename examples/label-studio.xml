@@ -1,4 +1,4 @@
-<!-- The labelling interface for the tasks of `regstream extract`. docs/own-labels.md says how to use it. -->
+<!-- The labelling interface for the tasks of `regstream extract`. docs/training.md says how to use it. -->
 <View>
   <Header value="$document_id"/>
   <Labels name="kind" toName="text">
@@ -67,6 +67,19 @@
       <Choice value="prudential"><Choice value="capital"/><Choice value="liquidity"/><Choice value="credit"/></Choice>
       <Choice value="conduct"><Choice value="customers"/><Choice value="disclosure"/><Choice value="complaints"/><Choice value="assets"/><Choice value="markets"/></Choice>
       <Choice value="payments"><Choice value="services"/></Choice>
+    </Choice>
+    <Choice value="other">
+      <Choice value="definitions"><Choice value="terms"/></Choice>
+      <Choice value="scope"><Choice value="application"/><Choice value="exemptions"/><Choice value="commencement"/></Choice>
+      <Choice value="governance"><Choice value="board"/><Choice value="policies"/><Choice value="officer"/><Choice value="audit"/><Choice value="group"/><Choice value="staff"/></Choice>
+      <Choice value="training"><Choice value="staff"/></Choice>
+      <Choice value="records"><Choice value="retention"/><Choice value="content"/></Choice>
+      <Choice value="outsourcing"><Choice value="diligence"/><Choice value="contracts"/><Choice value="oversight"/></Choice>
+      <Choice value="licensing"><Choice value="authorisation"/><Choice value="registers"/></Choice>
+      <Choice value="supervision"><Choice value="powers"/><Choice value="cooperation"/><Choice value="returns"/></Choice>
+      <Choice value="enforcement"><Choice value="offences"/><Choice value="penalties"/><Choice value="confiscation"/><Choice value="appeals"/></Choice>
+      <Choice value="risk"><Choice value="assessment"/><Choice value="management"/><Choice value="products"/></Choice>
+      <Choice value="sector"><Choice value="health"/><Choice value="environment"/><Choice value="employment"/><Choice value="tax"/><Choice value="corporate"/><Choice value="infrastructure"/><Choice value="consumer"/><Choice value="general"/></Choice>
     </Choice>
   </Taxonomy>
 </View>

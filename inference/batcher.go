@@ -87,9 +87,11 @@ func (b *Batcher[T]) Next() []T {
 // take removes the oldest window, so that none starves, and those nearest to it in length, so that little is padding.
 func (b *Batcher[T]) take() []T {
 	longest := b.waiting[0].item.Len()
-	distances, order := make([]int, len(b.waiting)), make([]int, len(b.waiting))
+	distances := make([]int, len(b.waiting))
+	order := make([]int, len(b.waiting))
 	for i, q := range b.waiting {
-		distances[i], order[i] = max(q.item.Len()-longest, longest-q.item.Len()), i
+		distances[i] = max(q.item.Len()-longest, longest-q.item.Len())
+		order[i] = i
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(distances[i], distances[j]) })
 
@@ -98,7 +100,9 @@ func (b *Batcher[T]) take() []T {
 	for _, i := range order {
 		item := b.waiting[i].item
 		if len(batch) == 0 || (len(batch)+1)*max(longest, item.Len()) <= b.budget {
-			batch, longest, taken[i] = append(batch, item), max(longest, item.Len()), true
+			batch = append(batch, item)
+			longest = max(longest, item.Len())
+			taken[i] = true
 			b.tokens -= item.Len()
 		}
 	}

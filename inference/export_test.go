@@ -1,11 +1,20 @@
 package inference
 
-import "slices"
+import (
+	"context"
+	"testing"
 
-// Replay gives a page the logits of another with the same text, whose windows have run.
-func (p *Page) Replay(done *Page) {
-	p.Windows = nil
-	for i := range p.logits {
-		p.logits[i] = slices.Clone(done.logits[i])
-	}
+	"regstream/config"
+)
+
+// Device runs a padded batch in a shape.
+type Device = func(ctx context.Context, batch []*Window, rows, length int) error
+
+// OpenOnDevice gives the real model with a GPU's settings, and a device of the test's own.
+func OpenOnDevice(t *testing.T, device Device) *Model {
+	t.Helper()
+	m := openForTest(t, config.Default())
+	m.useGPU(config.Batch{})
+	m.device = device
+	return m
 }

@@ -3,71 +3,71 @@ package inference_test
 import (
 	"context"
 	"flag"
-	"log/slog"
+	"syscall"
 	"testing"
+	"time"
 
 	"regstream/config"
 	"regstream/inference"
-	"regstream/internal/fixture"
+	"regstream/internal/page"
 	"regstream/internal/source"
+	"regstream/internal/testkit/fixture"
 	"regstream/pipeline"
 	"regstream/schemas"
 )
 
 var feedPages = flag.String("feed.pages", fixture.PagesFile, "JSON Lines of pages for BenchmarkFeed")
 
-// instant is a device that takes no time: it has each page's logits already.
-type instant struct {
-	*inference.Model
-	done map[string]*inference.Page
-}
-
-func (m instant) Tokenize(text string) (*inference.Page, error) {
-	page, err := m.Model.Tokenize(text)
-	if done := m.done[text]; err == nil && done != nil {
-		page.Replay(done)
-	}
-	return page, err
-}
-
-// BenchmarkFeed gives the pages a second of all stages but inference, from Avro to Avro, which is the most that a GPU can
-// be fed.
+// BenchmarkFeed gives the pages a second from Avro to Avro, on a simulated GPU that takes no time and with the cache
+// off. That is the most that a GPU can be fed.
 func BenchmarkFeed(b *testing.B) {
 	must := func(err error) {
 		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	model, err := inference.Open(b.Context(), config.Default(), slog.New(slog.DiscardHandler))
-	must(err)
-	defer model.Close()
-	m := instant{model, map[string]*inference.Page{}}
+	cfg := config.Default()
+	cfg.Device, cfg.Limits.CacheBytes = "cuda", 0
 	var records [][]byte
 	must(source.EachRecord(*feedPages, nil, func(line []byte) error {
-		page, err := source.JSONPage(line, config.Default())
+		page, err := source.JSONPage(line, cfg)
 		if err != nil || len(records) == 100 {
 			return err
 		}
-		m.done[page.Text], err = model.Tokenize(page.Text)
-		must(err)
-		must(model.Run(b.Context(), m.done[page.Text].Windows))
 		record, err := schemas.Encoder{}.Encode(page)
 		records = append(records, record)
 		return err
 	}))
+	inference.SimulateGPU(b, inference.Instant)
+	models, err := page.Open(b.Context(), cfg, quiet)
+	must(err)
+	defer models.Close()
+	feed := func(cfg config.Config, pages int) {
+		source := func(ctx context.Context, submit pipeline.Submit) (err error) {
+			for i := 0; i < pages && err == nil; i++ {
+				err = submit(ctx, pipeline.Input{Value: records[i%len(records)]})
+			}
+			return err
+		}
+		must(pipeline.Pipeline{Config: cfg, Model: models}.Run(b.Context(), source, encodeAll))
+	}
+	cfg.Limits.StageTimeout = time.Hour // the CPU takes long over a GPU's batch
+	feed(cfg, len(records))             // after this, the GPU knows every window
 	for _, annotate := range []string{"none", "all"} {
 		b.Run("annotate="+annotate, func(b *testing.B) {
-			p := pipeline.Pipeline{Config: config.Default(), Model: m}
-			p.Config.Annotate = []string{annotate}
-			must(p.Run(b.Context(), func(ctx context.Context, submit pipeline.Submit) (err error) {
-				for i := 0; i < b.N && err == nil; i++ {
-					err = submit(ctx, pipeline.Input{Value: records[i%len(records)]})
-				}
-				return err
-			}, encodeAll))
+			cfg.Annotate = []string{annotate}
+			before := cpuTime()
+			feed(cfg, b.N)
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "pages/s")
+			b.ReportMetric(1000*(cpuTime()-before).Seconds()/float64(b.N), "CPU-ms/page")
 		})
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // its arguments are sound
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func encodeAll(_ context.Context, outputs []*pipeline.Output) error {

@@ -26,7 +26,11 @@ func BenchmarkResidentMemory(b *testing.B) {
 		var batch []*Window
 		for range 1 + rng.IntN(3) {
 			// Mostly short, to be quick, and now and then as long as a window gets.
-			page, err := m.Tokenize(strings.Repeat("firms ", 1+rng.IntN([]int{40, 40, 40, 40, 40, 40, 40, 510}[rng.IntN(8)])))
+			most := 40
+			if rng.IntN(8) == 0 {
+				most = 510
+			}
+			page, err := m.Tokenize(strings.Repeat("firms ", 1+rng.IntN(most)))
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -6,8 +6,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,8 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"regstream/config"
-	"regstream/internal/companion"
-	"regstream/internal/snippet"
+	"regstream/internal/onnx"
 	"regstream/models"
 )
 
@@ -30,187 +29,162 @@ type Info struct {
 	BatchTokens int
 	BatchWait   time.Duration
 
-	// Companions is for the pipeline alone: the post-processing settings, and the other models.
-	Companions any
+	// Bundle tells the pipeline how to make snippets of the probabilities.
+	Bundle *onnx.Bundle
 
 	longest int // the tokens in a full window, if batches are padded
 }
 
 // Model is a loaded token model. It is safe for concurrent use.
 type Model struct {
-	info            Info
-	heads           []headSpec
-	groups          grouping
-	window, overlap int // in page tokens, without the special ones
-	tokenizer       *tokenizer
-	session         *session
-	wake            func() error // if not nil, it loads the session, which was left until it is needed
-	log             *slog.Logger
-	companions      companions
+	info   Info
+	bundle *onnx.Bundle
+	log    *slog.Logger
+
+	tokenizerLoad errgroup.Group // sets the next two
+	tokenizer     *onnx.Tokenizer
+	windowing     onnx.Windowing
+
+	// session gives the graph. One that few pages need is loaded by the first call.
+	session func() (session, error)
+	loaded  atomic.Pointer[session]
+	buffers sync.Pool // of *[]int64, for a run's inputs
 
 	// device runs a padded batch in a shape. It is nil if each window runs alone.
 	device  func(ctx context.Context, batch []*Window, rows, length int) error
 	tooMany atomic.Int64 // the fewest tokens for which the device has had no memory, or 0
-
-	inUse  sync.RWMutex // read-locked while native code runs
-	closed bool
 }
 
-var errClosed = errors.New("the model is closed")
-
-// Open loads the models that cfg calls for, on the device that it asks for. It gives up when ctx ends, since a risk
-// register can take a while: a download, and its examples.
+// Open loads the token model that cfg names, on the device that it asks for.
 func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
-	if cfg.Identifier != "rules" || cfg.Model != "" {
-		if err := loadLibrary(cfg.ONNXRuntime); err != nil {
+	// Reading an export needs the runtime. The embedded bundle needs it only to run.
+	if cfg.TokenModelReadsPages() || cfg.Model != "" {
+		if err := onnx.Load(cfg.ONNXRuntime); err != nil {
 			return nil, err
 		}
 	}
-	m := &Model{log: log}
-	var loading errgroup.Group
-	loading.Go(func() error { return m.companions.open(ctx, cfg, log) })
-	rules, words, err := m.open(cfg)
+	m, err := open(ctx, cfg, log)
 	if err != nil {
-		err = fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err)
+		return nil, fmt.Errorf("model %s: %w", cmp.Or(cfg.Model, "(embedded)"), err)
 	}
-	if err = cmp.Or(err, loading.Wait()); err != nil {
-		return nil, errors.Join(err, m.Close())
-	}
-	m.companions.Rules, m.companions.Words = rules, words
-	m.info.Companions = m.companions.Set
 	return m, nil
 }
 
-// prepare loads the tokenizer, and sets the windows. A window of 0 and an overlap of -1 are the bundle's own.
-func (m *Model) prepare(b *bundle, window, overlap int) error {
-	definition, err := fs.ReadFile(b.files, tokenizerFile)
+func open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
+	bundle, err := onnx.OpenBundle(cfg.Model, models.Regions(), onnx.TokenClassification)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkFindsRegions(bundle); err != nil {
+		return nil, err
+	}
+	m, err := newModel(bundle, cfg.Window, cfg.Overlap, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.chooseDevice(ctx, cfg); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	m.info.Digest = m.digest()
+	return m, nil
+}
+
+func (m *Model) digest() onnx.Digest {
+	dependsOn := fmt.Appendf(nil, "%x %s %d %d", m.bundle.Digest, m.info.Device, m.windowing.Size, m.windowing.Overlap)
+	return sha256.Sum256(dependsOn)
+}
+
+// newModel gives a model that has no graph yet. Its tokenizer loads in the background, beside that graph.
+func newModel(bundle *onnx.Bundle, window, overlap int, log *slog.Logger) (*Model, error) {
+	if err := checkGroups(bundle); err != nil {
+		return nil, err
+	}
+	m := &Model{info: Info{Name: bundle.Name, Bundle: bundle}, bundle: bundle, log: log}
+	m.buffers.New = func() any { return new([]int64) }
+	m.tokenizerLoad.Go(func() (err error) {
+		m.tokenizer, err = bundle.OpenTokenizer()
+		if err != nil {
+			return err
+		}
+		m.windowing, err = bundle.Windowing(m.tokenizer, window, overlap)
 		return err
-	}
-	if m.tokenizer, err = openTokenizer(definition); err != nil {
-		return fmt.Errorf("%s: %w", tokenizerFile, err)
-	}
-	window, specials := cmp.Or(window, b.Window), m.tokenizer.specials()
-	if window > b.Window || window <= specials {
-		return fmt.Errorf("window is %d, and this model takes from %d to %d tokens", window, specials+1, b.Window)
-	}
-	m.heads, m.groups, m.window, m.overlap = b.Heads, b.Groups, window-specials, orOwn(overlap, b.Overlap*window/b.Window)
-	if m.overlap >= m.window {
-		return fmt.Errorf("overlap (%d) must be less than the %d tokens of text in a window of %d", m.overlap, m.window, window)
+	})
+	return m, nil
+}
+
+func checkFindsRegions(b *onnx.Bundle) error {
+	boundaries := b.Classes("boundary")
+	switch {
+	case b.Segments.Identifier != "":
+		return fmt.Errorf("it is for the identifier %s: name it in identifier_model", b.Segments.Identifier)
+	case b.Classes(onnx.TagsHead) != nil && len(b.Heads) == 1:
+		return nil
+	case !slices.Contains(boundaries, "O") || !slices.Contains(boundaries, "B"):
+		return errors.New(onnx.ManifestFile + ": heads needs one named boundary, with the classes O and B")
+	case b.CutAt != "lines" && b.CutAt != "words":
+		return fmt.Errorf("%s: cut_at is %q, not lines or words", onnx.ManifestFile, b.CutAt)
 	}
 	return nil
-}
-
-func (m *Model) open(cfg config.Config) (rules snippet.Rules, words companion.Words, err error) {
-	b, err := openBundle(cfg.Model, models.Regions(), (*bundle).readHuggingFace)
-	if err == nil {
-		err = b.findsRegions()
-	}
-	if err == nil {
-		err = m.prepare(b, cfg.Window, cfg.Overlap)
-	}
-	if err == nil {
-		err = m.chooseDevice(b, cfg)
-	}
-	if err != nil {
-		return rules, nil, err
-	}
-	m.info.Name, m.info.Digest = b.Name, sha256.Sum256(fmt.Appendf(nil, "%x %s %d %d", b.digest, m.info.Device, m.window, m.overlap))
-	words, err = readWords(b)
-	return snippet.Rules{
-		CutAtLines: b.CutAt == "lines", Labels: b.Labels, Calibration: b.Calibration,
-		IgnoreOThreshold: orOwn(cfg.IgnoreOThreshold, b.IgnoreOThreshold), MinSnippetLength: orOwn(cfg.MinSnippetLength, b.MinSnippetLength),
-	}, words, err
-}
-
-func orOwn(setting, own int) int {
-	if setting < 0 {
-		return own
-	}
-	return setting
 }
 
 // Info describes the model.
 func (m *Model) Info() Info { return m.info }
 
-func (m *Model) encode(text string) (*Page, error) {
-	m.inUse.RLock()
-	defer m.inUse.RUnlock()
-	if m.closed {
-		return nil, errClosed
-	}
-	page, err := m.tokenizer.encode(text)
-	if err == nil {
-		page.model = m
-	}
-	return page, err
-}
-
 // Tokenize cuts a text of any length into windows.
 func (m *Model) Tokenize(text string) (*Page, error) {
-	page, err := m.encode(text)
+	encoding, err := m.tokenizer.Encode(text)
 	if err != nil {
 		return nil, err
 	}
-	page.cut(m.window, m.overlap, m.groups)
-	page.specs = m.heads
-	for _, head := range m.heads {
-		page.logits = append(page.logits, make([]float32, (len(page.edges)-1)*len(head.Classes)))
-	}
+	page := &Page{Tokens: encoding.Tokens, encoding: encoding, prefix: m.tokenizer.Prefix(), suffix: m.tokenizer.Suffix()}
+	page.cut(m.windowing, m.bundle.Groups)
+	page.logits = m.bundle.NewLogits(len(page.edges) - 1)
 	return page, nil
 }
 
 // Run computes a batch of windows, from any pages, and stores the results in those pages. It stops early if ctx ends.
 func (m *Model) Run(ctx context.Context, batch []*Window) error {
-	var own []*Window
-	for i, w := range batch {
-		if w.page.model == m {
-			own = append(own, w)
-		} else if err := w.page.model.run(ctx, batch[i:i+1]); err != nil { // an identifier's encoder
-			return err
-		}
-	}
-	return m.run(ctx, own)
-}
-
-func (m *Model) run(ctx context.Context, batch []*Window) error {
-	m.inUse.RLock()
-	defer m.inUse.RUnlock()
-	if m.closed {
-		return errClosed
-	}
-	if m.wake != nil && len(batch) > 0 {
-		if err := m.wake(); err != nil {
-			return err
-		}
-	}
 	if m.device != nil && len(batch) > 0 {
 		return m.runPadded(ctx, batch)
 	}
 	// An int8 graph scales its activations by their range, so neighbours and padding would change a window's result.
-	for i := range batch {
-		if err := m.session.run(ctx, batch[i:i+1], 1, batch[i].Len(), batch[i].tokens()); err != nil {
+	for i, window := range batch {
+		if err := m.compute(ctx, batch[i:i+1], 1, window.Len(), window.tokens()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Close frees the model. If a call is still stuck in native code, Close leaves the memory alone and says so.
-func (m *Model) Close() error {
-	for deadline := time.Now().Add(2 * time.Second); !m.inUse.TryLock(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return errors.New("close the model: it is still in use")
+// compute runs windows as one batch of so many rows, each padded to so many groups and tokens.
+func (m *Model) compute(ctx context.Context, windows []*Window, rows, groups, tokens int) error {
+	session, err := m.session()
+	if err != nil {
+		return err
+	}
+	buffer := m.buffers.Get().(*[]int64)
+	defer m.buffers.Put(buffer)
+	feed := newFeed(buffer, rows, groups, tokens, m.bundle.PadID)
+	for row := range rows {
+		// A row that only fills the shape repeats a window, since one with no token has no softmax.
+		windows[min(row, len(windows)-1)].fill(feed, row)
+	}
+	return session.Run(ctx, feed, func(logits []float32) {
+		for row, window := range windows {
+			first := row*groups + len(window.page.prefix)
+			window.page.logits.Keep(window.groups, logits[first*session.Width():])
 		}
+	})
+}
+
+// Close frees the model. If a call is still stuck in native code, Close leaves that memory alone and says so.
+func (m *Model) Close() (err error) {
+	_ = m.tokenizerLoad.Wait() // opening the model has reported its error
+	if m.tokenizer != nil {
+		err = m.tokenizer.Close()
 	}
-	defer m.inUse.Unlock()
-	err := m.companions.close()
-	if m.session != nil && !m.closed {
-		err = errors.Join(err, m.session.graph.Destroy())
+	if loaded := m.loaded.Load(); loaded != nil {
+		err = errors.Join(err, (*loaded).Close())
 	}
-	if m.tokenizer != nil && !m.closed {
-		err = errors.Join(err, m.tokenizer.close())
-	}
-	m.closed = true
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"math"
 	"math/rand/v2"
@@ -16,11 +15,11 @@ import (
 	"testing"
 
 	"regstream/config"
-	"regstream/internal/fixture"
-	"regstream/models"
+	"regstream/internal/onnx"
+	"regstream/internal/testkit/fixture"
 )
 
-func open(t *testing.T, cfg config.Config) *Model {
+func openForTest(t *testing.T, cfg config.Config) *Model {
 	t.Helper()
 	cfg.Device = "cpu"
 	m, err := Open(t.Context(), cfg, slog.New(slog.DiscardHandler))
@@ -63,7 +62,7 @@ func difference(a, b []map[string]Head) (mean, most float64) {
 }
 
 func TestOnACPUTheBatchChangesNoBit(t *testing.T) {
-	m := open(t, config.Default())
+	m := openForTest(t, config.Default())
 	if !reflect.DeepEqual(predict(t, m, 1), predict(t, m, 5)) {
 		t.Error("the probabilities depend on the batch")
 	}
@@ -72,17 +71,16 @@ func TestOnACPUTheBatchChangesNoBit(t *testing.T) {
 // batched is the GPU's path, with the CPU provider standing in for CUDA, and a budget that is quick to warm up.
 func batched(t *testing.T) *Model {
 	t.Helper()
-	m := open(t, config.Default())
-	b, err := openBundle("", models.Regions(), nil)
-	fixture.Must(t, err)
-	fixture.Must(t, m.session.graph.Destroy())
-	fixture.Must(t, m.startBatched(b, config.Config{Batch: config.Batch{Tokens: 64}}, onCPU))
+	m := openForTest(t, config.Default())
+	fixture.Must(t, (*m.loaded.Load()).Close())
+	m.useGPU(config.Batch{Tokens: 64})
+	fixture.Must(t, m.start(t.Context(), m.bundle.Graphs.CUDA, onnx.CPU))
 	m.info.BatchTokens = 8192
 	return m
 }
 
 func TestTheFP16GraphInPaddedBatchesAgreesWithInt8(t *testing.T) {
-	int8s, m := predict(t, open(t, config.Default()), 1), batched(t)
+	int8s, m := predict(t, openForTest(t, config.Default()), 1), batched(t)
 	alone, padded := predict(t, m, 1), predict(t, m, 100)
 	if _, most := difference(alone, padded); !(most < 0.01) {
 		t.Errorf("padding moved a probability by %.4f", most)
@@ -95,18 +93,23 @@ func TestTheFP16GraphInPaddedBatchesAgreesWithInt8(t *testing.T) {
 func TestWithNoGPUAutoSaysWhyAndCUDAFails(t *testing.T) {
 	devices := gpuDevices
 	t.Cleanup(func() { gpuDevices = devices })
-	for device, reason := range map[string]string{"/no/such/device": "no NVIDIA GPU is visible", os.DevNull: "the CUDA provider did not load"} {
+	for device, reason := range map[string]string{
+		"/no/such/device": "no NVIDIA GPU is visible",
+		os.DevNull:        "the CUDA provider did not load",
+	} {
 		gpuDevices = []string{device} // the tests load the runtime's CPU build
 		var log bytes.Buffer
 		cfg := config.Default()
 		m, err := Open(t.Context(), cfg, slog.New(slog.NewTextHandler(&log, nil)))
 		fixture.Must(t, err)
 		fixture.Must(t, m.Close())
-		if m.Info().Device != "cpu" || !strings.Contains(log.String(), "device=cpu") || !strings.Contains(log.String(), reason) {
+		explained := strings.Contains(log.String(), "device=cpu") && strings.Contains(log.String(), reason)
+		if m.Info().Device != "cpu" || !explained {
 			t.Errorf("auto chose %s and logged %s", m.Info().Device, &log)
 		}
 		cfg.Device = "cuda"
-		if _, err := Open(t.Context(), cfg, slog.Default()); err == nil || !strings.Contains(err.Error(), "device is cuda, but "+reason) {
+		_, err = Open(t.Context(), cfg, slog.Default())
+		if err == nil || !strings.Contains(err.Error(), "device is cuda, but "+reason) {
 			t.Errorf("cuda gave %v", err)
 		}
 	}
@@ -118,7 +121,8 @@ func TestAModelThatCannotWorkIsRefusedAtStartUp(t *testing.T) {
 		cfg.Model = t.TempDir()
 		fixture.Must(t, os.CopyFS(cfg.Model, os.DirFS(fixture.Path(from))))
 		path := filepath.Join(cfg.Model, file)
-		fixture.Must(t, os.WriteFile(path, bytes.Replace(fixture.Read(t, path), []byte(old), []byte(replacement), 1), 0o600))
+		changed := bytes.Replace(fixture.Read(t, path), []byte(old), []byte(replacement), 1)
+		fixture.Must(t, os.WriteFile(path, changed, 0o600))
 		if old == "" {
 			fixture.Must(t, os.Remove(path))
 		}
@@ -143,7 +147,7 @@ func TestAModelThatCannotWorkIsRefusedAtStartUp(t *testing.T) {
 }
 
 func TestARunStopsWhenItsContextEnds(t *testing.T) {
-	m := open(t, config.Default())
+	m := openForTest(t, config.Default())
 	page, err := m.Tokenize(strings.Repeat("word ", 20_000))
 	fixture.Must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
@@ -152,18 +156,4 @@ func TestARunStopsWhenItsContextEnds(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	fixture.Must(t, m.Run(t.Context(), page.Windows[:1]))
-}
-
-func TestTheScriptFetchesTheRuntimeThatWeLookFor(t *testing.T) {
-	if !bytes.Contains(fixture.Read(t, fixture.Path("scripts", "onnxruntime.sh")), []byte("version="+libraryVersion+" ")) {
-		t.Errorf("scripts/onnxruntime.sh does not fetch %s", libraryVersion)
-	}
-}
-
-func TestTheEmbeddedBundlesHaveTheirChecksums(t *testing.T) {
-	for _, files := range []fs.FS{models.Regions(), models.Spans(), models.Headings(), models.Risks()} {
-		b, err := openBundle("", files, nil)
-		fixture.Must(t, err)
-		fixture.Must(t, b.verify())
-	}
 }

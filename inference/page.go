@@ -1,102 +1,80 @@
 package inference
 
 import (
-	"math"
 	"slices"
 
-	"regstream/internal/snippet"
-	"regstream/internal/tagging"
+	"regstream/internal/onnx"
+	"regstream/internal/text/tagging"
 )
 
-// Tokens describes a page's tokens in parallel slices. Tokens of white space alone, which byte-level tokenizers
-// make, are read by the model but left out here.
-type Tokens struct {
-	ID         []int64
-	Start, End []int  // in code points of the text as it was given
-	OpensWord  []bool // white space comes before it
-	OpensLine  []bool // a line break comes before it
-	InLongLine []bool // its line is longer than a printed one, or is the page's only line
-}
+// Tokens describes a page's tokens in parallel slices: their ID, Start and End in code points, and whether each opens a
+// word or a line. Tokens of white space alone, which byte-level tokenizers make, are read by the model but left out.
+type Tokens = tagging.Tokens
 
-// Head is one of the model's predictions for each of a page's [Tokens].
-type Head struct {
-	Classes       []string
-	Probabilities []float32 // token by token, len(Classes) for each
-}
+// Head is one of the model's predictions: its Classes, and their Probabilities for each of a page's [Tokens].
+type Head = tagging.Head
 
 // Page is a tokenized text on its way through a [Model].
 type Page struct {
 	Tokens  Tokens
 	Windows []*Window // none if the text is blank
 
-	model       *Model // whose graph its windows run on
-	tokenizer   *tokenizer
-	ids, layout []int64
-	rows        []int // where each id is in Tokens, or -1
-	edges       []int // where each group starts in ids, and then their end
-	specs       []headSpec
-	logits      [][]float32 // by head, a row for each group; each window writes rows of its own
-	sum         []float32   // of all its rows, which an encoder keeps in place of logits
+	prefix, suffix []int64 // the special tokens around a window
+	cues           []int64 // for each of the encoding's tokens, if the model reads rows
+	encoding       onnx.Encoding
+	edges          []int       // where each group starts among the encoding's tokens, and then their end
+	logits         onnx.Logits // a row for each group
 }
 
-// Heads returns the probabilities by head name. Call it once, after every window has run: it works in place.
-func (p *Page) Heads() map[string]Head {
-	heads := make(map[string]Head, len(p.specs))
-	for i, spec := range p.specs {
-		for row := range slices.Chunk(p.logits[i], len(spec.Classes)) {
-			softmax(row)
-		}
-		heads[spec.Name] = Head{spec.Classes, p.spread(p.logits[i], len(spec.Classes))}
+func (p *Page) specials() int { return len(p.prefix) + len(p.suffix) }
+
+// cut gives a page its windows, and groups that don't cross their edges.
+func (p *Page) cut(windowing onnx.Windowing, groups onnx.Groups) {
+	ranges := windowing.Cover(len(p.encoding.IDs))
+	p.edges = groupEdges(groups, p.encoding)
+	for _, r := range ranges {
+		p.edges = append(p.edges, r.Start, r.End, r.KeepStart, r.KeepEnd)
 	}
-	p.logits = nil
-	if tags, ok := heads[tagsHead]; ok && len(heads) == 1 {
-		return splitTags(tags)
+	slices.Sort(p.edges)
+	p.edges = slices.Compact(p.edges)
+
+	groupAt := func(token int) int {
+		group, _ := slices.BinarySearch(p.edges, token)
+		return group
+	}
+	for _, r := range ranges {
+		p.Windows = append(p.Windows, &Window{page: p, groups: onnx.Range{
+			Start: groupAt(r.Start), End: groupAt(r.End), KeepStart: groupAt(r.KeepStart), KeepEnd: groupAt(r.KeepEnd),
+		}})
+	}
+}
+
+// Heads returns the probabilities by head name. A head named in pooled may keep its logits instead, which is quicker.
+// Call it once, after every window has run: it works in place.
+func (p *Page) Heads(pooled ...string) map[string]Head {
+	logits := p.logits
+	p.logits = onnx.Logits{}
+	groups := len(p.edges) - 1
+	if groups == len(p.encoding.IDs) && groups == len(p.Tokens.ID) {
+		return logits.Heads(pooled...)
+	}
+	heads := logits.Heads()
+	for name, head := range heads {
+		heads[name] = p.spread(head)
 	}
 	return heads
-}
-
-// headsAs is [Page.Heads] in the type of a text package.
-func headsAs[H tagging.Head | snippet.Head](p *Page) map[string]H {
-	heads := map[string]H{}
-	for name, head := range p.Heads() {
-		heads[name] = H(head)
-	}
-	return heads
-}
-
-// appendRows keeps a window's share of its logits, for a model that reads rows with no special tokens around them.
-func (p *Page) appendRows(w *Window, logits []float32, width int) {
-	for row := range slices.Chunk(logits[(w.keepStart-w.start)*width:(w.keepEnd-w.start)*width], width) {
-		for i, head := range p.specs {
-			p.logits[i], row = append(p.logits[i], row[:len(head.Classes)]...), row[len(head.Classes):]
-		}
-	}
 }
 
 // spread gives each of Tokens the row of its group.
-func (p *Page) spread(groups []float32, width int) []float32 {
-	if p.edges == nil || (len(p.edges)-1 == len(p.ids) && len(p.ids) == len(p.Tokens.ID)) {
-		return groups
-	}
-	tokens := make([]float32, 0, len(p.Tokens.ID)*width)
+func (p *Page) spread(byGroup Head) Head {
+	width := len(byGroup.Classes)
+	byToken := make([]float32, 0, len(p.Tokens.ID)*width)
 	for group := range len(p.edges) - 1 {
-		for _, row := range p.rows[p.edges[group]:p.edges[group+1]] {
+		for _, row := range p.encoding.Rows[p.edges[group]:p.edges[group+1]] {
 			if row >= 0 {
-				tokens = append(tokens, groups[group*width:][:width]...)
+				byToken = append(byToken, byGroup.Probabilities[group*width:][:width]...)
 			}
 		}
 	}
-	return tokens
-}
-
-func softmax(row []float32) {
-	top := slices.Max(row)
-	var sum float32
-	for i, logit := range row {
-		row[i] = float32(math.Exp(float64(logit - top)))
-		sum += row[i]
-	}
-	for i := range row {
-		row[i] /= sum
-	}
+	return Head{Classes: byGroup.Classes, Probabilities: byToken}
 }

@@ -23,12 +23,27 @@ Page 4 of 9`
 func TestAnnotationsCountFromThePagesStart(t *testing.T) {
 	result := process(t, open(t, nil), texts(annotatedPage)...)[0].Result
 	s, text := result.Snippets[0], []rune(annotatedPage)
-	spans := append(slices.Clone(s.Sentences[1:]), s.Actor.Span, s.TimeLimits[0].Span, s.References[0].Span, s.References[1].Span)
+	spans := append(
+		slices.Clone(s.Sentences[1:]),
+		s.Actor.Span,
+		s.TimeLimits[0].Span,
+		s.References[0].Span,
+		s.References[1].Span,
+	)
 	var got []string
 	for _, span := range spans {
 		got = append(got, string(text[span.Start:span.End]))
 	}
-	if want := []string{"It must keep a copy of the report.", "bank", "within three days", "section 12", "Proceeds of Crime Act"}; !slices.Equal(got, want) {
+	if want := []string{
+		"It must keep a copy of the report.",
+		"bank",
+		"within three days",
+		"section 12",
+		"Proceeds of Crime Act",
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %q", got)
 	}
 	section := slices.IndexFunc(result.Headings, func(h schemas.Heading) bool {
@@ -47,7 +62,8 @@ func TestTheSettingChoosesTheAnnotatorsAndIsPartOfTheModel(t *testing.T) {
 	if !reflect.DeepEqual(none.Snippets[0].Annotations, schemas.Annotations{}) || none.Headings != nil {
 		t.Errorf("none gave %+v", none)
 	}
-	if s := actor.Snippets[0]; s.Actor == nil || s.Sentences != nil || s.TimeLimits != nil || actor.Model == none.Model || s.ID == none.Snippets[0].ID {
+	if s := actor.Snippets[0]; s.Actor == nil || s.Sentences != nil || s.TimeLimits != nil || actor.Model == none.Model ||
+		s.ID == none.Snippets[0].ID {
 		t.Errorf("actor gave %+v", actor)
 	}
 }

@@ -39,7 +39,8 @@ func (r *run) write(jobs []*job, sink Sink) {
 			r.finish(j, context.Canceled)
 			continue
 		}
-		wanted, outputs = append(wanted, j), append(outputs, &j.Output)
+		wanted = append(wanted, j)
+		outputs = append(outputs, &j.Output)
 	}
 	if len(wanted) == 0 {
 		return

@@ -13,7 +13,7 @@ import (
 
 	"regstream/config"
 	"regstream/inference"
-	"regstream/internal/fixture"
+	"regstream/internal/testkit/fixture"
 	"regstream/pipeline"
 	"regstream/schemas"
 )
@@ -121,7 +121,12 @@ func TestADeviceThatFailsOrHangsStopsThePipelineAndBlamesNoPage(t *testing.T) {
 			p := open(t, func(c *config.Config) { c.Limits.StageTimeout = time.Second })
 			p.Model = &troubled{Model: p.Model, run: run}
 			var outputs []*pipeline.Output
-			if err := p.Run(t.Context(), from(texts(duty)...), into(&outputs)); err == nil || !strings.Contains(err.Error(), want) || len(outputs) != 0 {
+			if err := p.Run(
+				t.Context(),
+				from(texts(duty)...),
+				into(&outputs),
+			); err == nil || !strings.Contains(err.Error(), want) ||
+				len(outputs) != 0 {
 				t.Errorf("got %v and %d outputs", err, len(outputs))
 			}
 		})
@@ -141,7 +146,10 @@ func TestAWaitForASchemaHoldsUpOnlyItsOwnPartition(t *testing.T) {
 		waiting := make(chan error)
 		go func() { waiting <- submit(ctx, pipeline.Input{Topic: "t", Value: []byte{0, 0, 0, 0, 1}}) }()
 		<-asked
-		err := submit(ctx, pipeline.Input{Topic: "t", Partition: 1, Value: fixture.Pages(t)[1].JSON, Done: func(bool) { close(otherWritten) }})
+		err := submit(
+			ctx,
+			pipeline.Input{Topic: "t", Partition: 1, Value: fixture.Pages(t)[1].JSON, Done: func(bool) { close(otherWritten) }},
+		)
 		return errors.Join(err, <-waiting)
 	}, into(&outputs)))
 	if len(outputs) != 2 || outputs[0].Result == nil || outputs[1].Fault.Reason != "unknown_schema" {

@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 
 	"regstream/config"
-	"regstream/internal/fixture"
+	"regstream/internal/testkit/fixture"
 	"regstream/pipeline"
 )
 

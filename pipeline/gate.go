@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"regstream/internal/guard"
 	"regstream/internal/retry"
 	"regstream/schemas"
 )
@@ -44,7 +45,13 @@ func (r *run) newGate() *gate {
 		each *= 6
 	}
 	size := int64(cmp.Or(int(r.config.Limits.InFlightBytes), info.Workers*each))
-	return &gate{run: r, admitted: make(chan *job, queueLength), room: semaphore.NewWeighted(size), size: size, next: map[lane]uint64{}}
+	return &gate{
+		run:      r,
+		admitted: make(chan *job, queueLength),
+		room:     semaphore.NewWeighted(size),
+		size:     size,
+		next:     map[lane]uint64{},
+	}
 }
 
 func (g *gate) submit(ctx context.Context, input Input) error {
@@ -57,7 +64,7 @@ func (g *gate) submit(ctx context.Context, input Input) error {
 	weight := min(input.bytes(), g.size) // what is larger than the gate goes through alone
 	waiting, end := r.startStage(j.Context, "admit")
 	if input.Page == nil {
-		j.note(r.awaitSchema(waiting, input.Value))
+		j.note(r.awaitSchema(waiting, schemas.Framed(input.Value, input.Headers)))
 	}
 	err := g.room.Acquire(ctx, weight)
 	end(err)
@@ -85,9 +92,11 @@ func (g *gate) submit(ctx context.Context, input Input) error {
 // holds up only the partitions that need it.
 func (r *run) awaitSchema(ctx context.Context, value []byte) error {
 	return retry.Do(ctx, r.log, "read a writer's schema", func() error {
-		_, err := recovering(ctx, "decode", func(ctx context.Context) (struct{}, error) { return struct{}{}, r.decoder.Prefetch(ctx, value) })
-		if c := asCrash(err); c != nil { // in parsing the schema
-			err = &schemas.RecordError{Reason: schemas.ReasonUnknownSchema, Message: c.message}
+		_, err := guard.Recovering(ctx, "decode", func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, r.decoder.Prefetch(ctx, value)
+		})
+		if c := guard.AsCrash(err); c != nil { // in parsing the schema
+			err = &schemas.RecordError{Reason: schemas.ReasonUnknownSchema, Message: c.Message}
 		}
 		if _, ok := errors.AsType[*schemas.RecordError](err); ok {
 			return retry.Permanent(err)

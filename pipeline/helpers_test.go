@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"regstream/config"
-	"regstream/inference"
-	"regstream/internal/fixture"
+	"regstream/internal/page"
+	"regstream/internal/testkit/fixture"
 	"regstream/pipeline"
 	"regstream/schemas"
 )
@@ -20,7 +20,7 @@ func open(t *testing.T, change func(*config.Config)) pipeline.Pipeline {
 	if change != nil {
 		change(&cfg)
 	}
-	model, err := inference.Open(t.Context(), cfg, slog.New(slog.DiscardHandler))
+	model, err := page.Open(t.Context(), cfg, slog.New(slog.DiscardHandler))
 	fixture.Must(t, err)
 	t.Cleanup(func() { fixture.Must(t, model.Close()) })
 	return pipeline.Pipeline{Config: cfg, Model: model, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}

@@ -14,8 +14,8 @@ import (
 	"unicode"
 
 	"regstream/config"
-	"regstream/inference"
-	"regstream/internal/fixture"
+	"regstream/internal/page"
+	"regstream/internal/testkit/fixture"
 	"regstream/pipeline"
 	"regstream/schemas"
 )
@@ -32,7 +32,21 @@ func classifier(t *testing.T, name string) string {
 // hardPages have cuts in every awkward place.
 func hardPages() (inputs []pipeline.Input) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	pieces := []string{duty, "\n", "\n\n", "\r\n", " ", "(a) ", "2.1 ", "Done.Next", "𝟙é\u0301", "\u200b", "\x00", "Contents ....... 4", "漢字。"}
+	pieces := []string{
+		duty,
+		"\n",
+		"\n\n",
+		"\r\n",
+		" ",
+		"(a) ",
+		"2.1 ",
+		"Done.Next",
+		"𝟙é\u0301",
+		"\u200b",
+		"\x00",
+		"Contents ....... 4",
+		"漢字。",
+	}
 	for i := range 12 {
 		page := &schemas.Page{DocumentID: "hard", PageNumber: i + 1}
 		for range rng.IntN(40) {
@@ -54,7 +68,11 @@ func wantValidSpans(t *testing.T, out *pipeline.Output) {
 	}
 	text, spans := []rune(out.Result.Text), []schemas.Span{}
 	for _, s := range out.Result.Snippets {
-		if spans = append(spans, schemas.Span{Start: s.Start, End: s.End}); s.ID == "" || !(s.Confidence > 0 && s.Confidence <= 1) {
+		if spans = append(
+			spans,
+			schemas.Span{Start: s.Start, End: s.End},
+		); s.ID == "" ||
+			!(s.Confidence > 0 && s.Confidence <= 1) {
 			t.Errorf("%.80q has %+v", out.Result.Text, s)
 		}
 	}
@@ -67,7 +85,8 @@ func wantValidSpans(t *testing.T, out *pipeline.Output) {
 	}
 	end := 0
 	for _, s := range slices.SortedFunc(slices.Values(spans), order) {
-		if s.Start < end || s.Start >= s.End || s.End > len(text) || unicode.IsSpace(text[s.Start]) || unicode.IsSpace(text[s.End-1]) {
+		if s.Start < end || s.Start >= s.End || s.End > len(text) || unicode.IsSpace(text[s.Start]) ||
+			unicode.IsSpace(text[s.End-1]) {
 			t.Fatalf("%.80q has the spans %v", out.Result.Text, spans)
 		}
 		end = s.End
@@ -90,8 +109,12 @@ func TestEveryIdentifierKeepsTheContract(t *testing.T) {
 		t.Run(c.identifier+" "+c.bundle, func(t *testing.T) {
 			with := func(workers, tokens int) pipeline.Pipeline {
 				return open(t, func(cfg *config.Config) {
-					cfg.Identifier, cfg.Workers, cfg.Batch = c.identifier, workers, config.Batch{Tokens: tokens, Wait: 5 * time.Millisecond}
-					if cfg.Annotate = []string{"headings"}; c.bundle != "" {
+					cfg.Identifier, cfg.Workers, cfg.Batch = c.identifier, workers, config.Batch{
+						Tokens: tokens,
+						Wait:   5 * time.Millisecond,
+					}
+					cfg.Annotate = []string{"headings"}
+					if c.bundle != "" {
 						cfg.IdentifierModel = classifier(t, c.bundle)
 					}
 					if c.identifier == "token" || c.identifier == "ensemble" {
@@ -167,23 +190,44 @@ func TestTheEnsemblesWeightMovesItBetweenItsModels(t *testing.T) {
 		}
 		return all
 	}
-	if own, none, all := confidences("sentence", config.Default().EnsembleWeight), confidences("ensemble", 0), confidences("ensemble", 1); !slices.Equal(own, none) || slices.Equal(own, all) || len(all) == 0 {
+	if own, none, all := confidences(
+		"sentence",
+		config.Default().EnsembleWeight,
+	), confidences(
+		"ensemble",
+		0,
+	), confidences(
+		"ensemble",
+		1,
+	); !slices.Equal(own, none) || slices.Equal(own, all) ||
+		len(all) == 0 {
 		t.Errorf("the sentence model has %v, and the ensemble from %v to %v", own, none, all)
 	}
 }
 
 func TestABundleForAnotherIdentifierIsRefused(t *testing.T) {
 	for want, change := range map[string]func(*config.Config){
-		"trained for blocks, and not for sentence": func(c *config.Config) { c.Identifier, c.IdentifierModel = "ensemble", classifier(t, "blocks") },
-		"trained for another job":                  func(c *config.Config) { c.Identifier, c.IdentifierModel = "blocks", fixture.Path("models", "spans") },
-		"name it in identifier_model":              func(c *config.Config) { c.Model = classifier(t, "blocks") },
+		"trained for blocks, and not for sentence": func(c *config.Config) {
+			c.Identifier = "ensemble"
+			c.IdentifierModel = classifier(t, "blocks")
+		},
+		"trained for another job": func(c *config.Config) {
+			c.Identifier = "blocks"
+			c.IdentifierModel = fixture.Path("models", "spans")
+		},
+		"name it in identifier_model": func(c *config.Config) { c.Model = classifier(t, "blocks") },
 		"encoder: no such folder": func(c *config.Config) {
 			c.Identifier, c.IdentifierModel = "blocks", fixture.Path("testdata", "golden", "bundles", "blocks")
 		},
 	} {
 		cfg := config.Default()
 		change(&cfg)
-		if _, err := inference.Open(t.Context(), cfg, slog.New(slog.DiscardHandler)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := page.Open(
+			t.Context(),
+			cfg,
+			slog.New(slog.DiscardHandler),
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -10,22 +10,23 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"regstream/inference"
+	"regstream/internal/guard"
 )
 
-// flight is a job whose windows are with the batcher and its workers.
-type flight struct {
+// pendingPage is a job whose windows are with the batcher and its workers.
+type pendingPage struct {
 	job *job
 
-	mutex   sync.Mutex
-	left    int             // windows yet to finish
-	ctx     context.Context // holds the infer span, once the first window has started
-	endSpan func(error)     // of the wait for a batch, and then of inference
-	err     error
+	mutex       sync.Mutex
+	windowsLeft int
+	inferring   context.Context // holds the infer span, once the first window has started
+	endSpan     func(error)     // of the wait for a batch, and then of inference
+	err         error
 }
 
 type window struct {
 	*inference.Window
-	flight *flight
+	page   *pendingPage
 	padded int
 }
 
@@ -48,7 +49,7 @@ func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
 		}
 		for j := range in {
 			if j.live() && len(j.plan.Windows) > 0 {
-				batcher.Add(r.takeOff(j, info)...)
+				batcher.Add(r.windowsOf(j, info)...)
 			} else {
 				out <- j
 			}
@@ -58,90 +59,104 @@ func (r *run) batchAndInfer(in <-chan *job) <-chan *job {
 	})
 }
 
-func (r *run) takeOff(j *job, info inference.Info) []window {
-	f := &flight{job: j, left: len(j.plan.Windows)}
-	_, f.endSpan = r.startStage(j.Context, "batch")
-	windows := make([]window, f.left)
+// windowsOf starts a page's wait for a batch.
+func (r *run) windowsOf(j *job, info inference.Info) []window {
+	page := &pendingPage{job: j, windowsLeft: len(j.plan.Windows)}
+	_, page.endSpan = r.startStage(j.Context, "batch")
+	windows := make([]window, len(j.plan.Windows))
 	for i, w := range j.plan.Windows {
-		windows[i] = window{w, f, info.Padded(w.Len())}
+		windows[i] = window{Window: w, page: page, padded: info.Padded(w.Len())}
 	}
 	return windows
 }
 
 func (r *run) runBatch(batch []window, info inference.Info, out chan<- *job) {
 	var windows []*inference.Window
-	var flights []*flight
+	var pages []*pendingPage
 	for _, w := range batch {
-		if !r.begin(w.flight) {
+		if !r.startWindow(w.page) {
 			continue
 		}
 		windows = append(windows, w.Window)
-		if !slices.Contains(flights, w.flight) {
-			flights = append(flights, w.flight)
+		if !slices.Contains(pages, w.page) {
+			pages = append(pages, w.page)
 		}
 	}
 	var err error
 	if len(windows) > 0 {
-		ctx, span := r.startBatch(flights, windows, info)
+		ctx, span := r.startBatch(pages, windows, info)
 		err = r.infer(ctx, windows)
 		endSpan(span, err)
 	}
 	for _, w := range batch {
-		if w.flight.finish(err) {
-			out <- w.flight.job
+		if w.page.finishWindow(err) {
+			out <- w.page.job
 		}
 	}
 }
 
 func (r *run) infer(ctx context.Context, windows []*inference.Window) error {
-	_, err := guard(ctx, r.config.Limits.StageTimeout, "infer", func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, r.model.Run(ctx, windows)
+	return r.guarded(ctx, "infer", func(ctx context.Context) error { return r.model.Run(ctx, windows) })
+}
+
+// guarded turns a panic or a timeout in work into an error.
+func (r *run) guarded(ctx context.Context, stage string, work func(context.Context) error) error {
+	_, err := guard.Run(ctx, r.stageLimit(), stage, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, work(ctx)
 	})
 	return err
 }
 
-// begin ends a page's wait at its first window, and reports whether the window is still worth running.
-func (r *run) begin(f *flight) bool {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.ctx == nil {
-		f.endSpan(nil)
-		f.ctx, f.endSpan = r.startStage(f.job.Context, "infer")
+// startWindow ends a page's wait at its first window, and reports whether the window is still worth running.
+func (r *run) startWindow(page *pendingPage) bool {
+	page.mutex.Lock()
+	defer page.mutex.Unlock()
+	if page.inferring == nil {
+		page.endSpan(nil)
+		page.inferring, page.endSpan = r.startStage(page.job.Context, "infer")
 	}
-	return f.err == nil && f.ctx.Err() == nil
+	return page.err == nil && page.inferring.Err() == nil
 }
 
-// finish counts a window as done, and reports whether it was the page's last.
-func (f *flight) finish(err error) bool {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	f.err = cmp.Or(f.err, err)
-	if f.left--; f.left > 0 {
+// finishWindow counts a window as done, and reports whether it was the page's last.
+func (p *pendingPage) finishWindow(err error) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.err = cmp.Or(p.err, err)
+	p.windowsLeft--
+	if p.windowsLeft > 0 {
 		return false
 	}
-	f.endSpan(f.err)
-	f.job.note(f.err)
+	p.endSpan(p.err)
+	p.job.note(p.err)
 	return true
 }
 
 // startBatch starts a span that links to each of its pages, as they do to it. A span has one parent, so it hangs under
 // the first page that is sampled: it is then kept exactly when some page's trace needs it.
-func (r *run) startBatch(flights []*flight, windows []*inference.Window, info inference.Info) (context.Context, trace.Span) {
+func (r *run) startBatch(
+	pages []*pendingPage, windows []*inference.Window, info inference.Info,
+) (context.Context, trace.Span) {
 	tokens := 0
 	for _, w := range windows {
 		tokens += w.Len()
 	}
-	links := make([]trace.Link, len(flights))
-	for i, f := range flights {
-		links[i].SpanContext = f.job.span.SpanContext()
+	links := make([]trace.Link, len(pages))
+	for i, page := range pages {
+		links[i].SpanContext = page.job.span.SpanContext()
 	}
-	parent := flights[max(0, slices.IndexFunc(links, func(l trace.Link) bool { return l.SpanContext.IsSampled() }))]
+	firstSampled := slices.IndexFunc(links, func(link trace.Link) bool { return link.SpanContext.IsSampled() })
 	// The batch outlives the cancellation of any one of its pages.
-	ctx, span := r.tracer.Start(context.WithoutCancel(parent.ctx), "run batch", trace.WithLinks(links...), trace.WithAttributes(
-		attribute.String("regstream.device", info.Device), attribute.Int("regstream.batch.pages", len(flights)),
-		windowsKey.Int(len(windows)), tokensKey.Int(tokens)))
-	for _, f := range flights {
-		trace.SpanFromContext(f.ctx).AddLink(trace.Link{SpanContext: span.SpanContext()})
+	parent := context.WithoutCancel(pages[max(0, firstSampled)].inferring)
+	attributes := trace.WithAttributes(
+		attribute.String("regstream.device", info.Device),
+		attribute.Int("regstream.batch.pages", len(pages)),
+		windowsKey.Int(len(windows)),
+		tokensKey.Int(tokens),
+	)
+	ctx, span := r.tracer.Start(parent, "run batch", trace.WithLinks(links...), attributes)
+	for _, page := range pages {
+		trace.SpanFromContext(page.inferring).AddLink(trace.Link{SpanContext: span.SpanContext()})
 	}
 	r.metrics.batchFill.Record(ctx, min(1, float64(tokens)/float64(info.BatchTokens)))
 	return ctx, span

@@ -7,8 +7,9 @@ import (
 
 	"go.opentelemetry.io/otel/trace"
 
-	"regstream/internal/heading"
-	"regstream/internal/identifier"
+	"regstream/internal/page/annotate/heading"
+	"regstream/internal/page/cache"
+	"regstream/internal/page/identifier"
 	"regstream/schemas"
 )
 
@@ -22,14 +23,22 @@ type job struct {
 	// only this can say that a job is dropped without letting a later one overtake it.
 	submitted context.Context
 
+	content *schemas.Page // all that the models see of the page
+	entry   cache.Entry
+	cached  bool // the result came from there
+
+	text  []rune // the page's
 	plan  identifier.Plan
 	lines []heading.Line // what the model says of each, for the annotators
 	// setback is a failure that may not be the page's fault, so the page gets a second try.
 	setback error
 }
 
+// sound reports whether the job has neither failed nor been cancelled.
+func (j *job) sound() bool { return j.Fault == nil && j.setback == nil && j.Context.Err() == nil }
+
 // live reports whether there is still work to do on the job.
-func (j *job) live() bool { return j.Fault == nil && j.setback == nil && j.Context.Err() == nil }
+func (j *job) live() bool { return j.sound() && !j.cached }
 
 // note records how a stage ended.
 func (j *job) note(err error) {
@@ -58,7 +67,8 @@ func (o *Output) Snippets() []*schemas.Snippet {
 	if o.Result == nil {
 		return nil
 	}
-	page, text := &o.Result.Page, []rune(o.Result.Text)
+	page := &o.Result.Page
+	text := []rune(page.Text)
 	snippets := make([]*schemas.Snippet, len(o.Result.Snippets))
 	for i, f := range o.Result.Snippets {
 		snippets[i] = &schemas.Snippet{

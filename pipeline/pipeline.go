@@ -19,9 +19,10 @@ import (
 
 	"regstream/config"
 	"regstream/inference"
-	"regstream/internal/annotate"
-	"regstream/internal/companion"
-	"regstream/internal/identifier"
+	"regstream/internal/page"
+	"regstream/internal/page/annotate"
+	"regstream/internal/page/cache"
+	"regstream/internal/page/identifier"
 	"regstream/schemas"
 )
 
@@ -71,7 +72,8 @@ type Model interface {
 	Run(ctx context.Context, batch []*inference.Window) error
 }
 
-// Pipeline is a model and its surroundings. Config and Model are required.
+// Pipeline is a model and its surroundings. Config and Model are required. Each run loads the small models that
+// Config calls for, such as the annotators'.
 type Pipeline struct {
 	Config config.Config
 	Model  Model
@@ -88,6 +90,7 @@ type run struct {
 	model     Model
 	finder    identifier.Finder
 	annotator annotate.Annotator
+	cache     *cache.Cache
 	decoder   *schemas.Decoder
 	log       *slog.Logger
 	tracer    trace.Tracer
@@ -103,7 +106,16 @@ const scope = "regstream/pipeline"
 
 // Run processes everything that source submits, and returns when source has and all of that is written or dropped.
 func (p Pipeline) Run(ctx context.Context, source Source, sink Sink) error {
-	r, err := p.newRun()
+	if err := p.Config.Validate(); err != nil {
+		return err
+	}
+	p.Log = cmp.Or(p.Log, slog.Default())
+	models, err := page.OpenBeside(ctx, p.Model, p.Config, p.Log)
+	if err != nil {
+		return err
+	}
+	defer models.Close()
+	r, err := p.newRun(models)
 	if err != nil {
 		return err
 	}
@@ -114,29 +126,30 @@ func (p Pipeline) Run(ctx context.Context, source Source, sink Sink) error {
 
 	gate := r.newGate()
 	decoded := r.stage("decode", gate.admitted, r.decode)
-	tokenized := r.stage("tokenize", decoded, r.tokenize)
-	inferred := r.batchAndInfer(tokenized)
+	recalled := r.stage("recall", decoded, r.recall)
+	tokenized := r.stage("tokenize", recalled, r.tokenize)
+	segmented := r.stage("segment", tokenized, r.segment)
+	inferred := r.batchAndInfer(segmented)
 	processed := r.stage("post-process", inferred, r.postProcess)
-	annotated := r.stage("annotate", processed, r.annotate)
+	annotated := r.wideStage("annotate", r.annotateWorkers(), processed, r.annotate)
 	settled := r.stage("retry", annotated, r.retryAlone)
-	r.stages.Go(func() { r.emit(settled, sink) })
+	stamped := r.stage("stamp", settled, r.stamp)
+	r.stages.Go(func() { r.emit(stamped, sink) })
 
 	err = source(ctx, gate.submit)
 	close(gate.admitted)
 	r.stages.Wait()
-	return cmp.Or(context.Cause(r.failed), err, r.metrics.close())
+	closeErr := r.metrics.close()
+	return cmp.Or(context.Cause(r.failed), err, closeErr)
 }
 
-func (p Pipeline) newRun() (*run, error) {
-	if err := p.Config.Validate(); err != nil {
-		return nil, err
-	}
+func (p Pipeline) newRun(models *page.Models) (*run, error) {
 	tracer := cmp.Or(p.TracerProvider, otel.GetTracerProvider()).Tracer(scope)
-	annotator, err := annotate.New(p.Config, companion.Of(p.Model.Info().Companions), tracer)
+	annotator, err := annotate.New(p.Config, models.Annotators, tracer)
 	if err != nil {
 		return nil, err
 	}
-	finder, err := identifier.New(p.Config, p.Model, annotator.Digest())
+	finder, err := identifier.New(p.Config, p.Model, models.Identifier, annotator.Digest())
 	if err != nil {
 		return nil, err
 	}
@@ -149,8 +162,9 @@ func (p Pipeline) newRun() (*run, error) {
 		model:     p.Model,
 		finder:    finder,
 		annotator: annotator,
+		cache:     cache.New(int(p.Config.Limits.CacheBytes)),
 		decoder:   &schemas.Decoder{Lookup: p.Lookup},
-		log:       cmp.Or(p.Log, slog.Default()),
+		log:       p.Log,
 		tracer:    tracer,
 		metrics:   metrics,
 		workers:   cmp.Or(p.Config.Workers, runtime.GOMAXPROCS(0)),
@@ -164,8 +178,13 @@ const queueLength = 128
 
 // stage starts workers that call work on each job, and returns the channel that they pass the jobs on to.
 func (r *run) stage(name string, in <-chan *job, work func(*job)) <-chan *job {
+	return r.wideStage(name, r.workers, in, work)
+}
+
+// wideStage is a stage with a number of workers of its own.
+func (r *run) wideStage(name string, workers int, in <-chan *job, work func(*job)) <-chan *job {
 	r.metrics.watchQueue(name, func() int { return len(in) })
-	return r.spawn(r.workers, func(out chan<- *job) {
+	return r.spawn(workers, func(out chan<- *job) {
 		for j := range in {
 			work(j)
 			out <- j

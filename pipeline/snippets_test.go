@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"regstream/config"
-	"regstream/internal/fixture"
+	"regstream/internal/testkit/fixture"
 	"regstream/schemas"
 )
 
@@ -31,7 +31,15 @@ func TestTheEmbeddedModelFindsTheProvisions(t *testing.T) {
 	}
 	// The model has never seen these pages, but they are easy ones.
 	if 2*exact*100 < 85*(regions+snippets) || kinds*100 < 85*exact || topics*100 < 70*exact || flags < exact-1 {
-		t.Errorf("%d snippets for %d regions: %d exact, and of those %d kinds, %d topics and %d flags right", snippets, regions, exact, kinds, topics, flags)
+		t.Errorf(
+			"%d snippets for %d regions: %d exact, and of those %d kinds, %d topics and %d flags right",
+			snippets,
+			regions,
+			exact,
+			kinds,
+			topics,
+			flags,
+		)
 	}
 }
 
@@ -44,7 +52,10 @@ func count(right bool) int {
 
 func TestAHuggingFaceExportGivesTheSnippetsThatItLearned(t *testing.T) {
 	pages := fixture.Pages(t)
-	outputs := process(t, open(t, func(c *config.Config) { c.Model = fixture.Path("testdata", "roberta") }), records(pages)...)
+	outputs := process(
+		t,
+		open(t, func(c *config.Config) { c.Model = fixture.Path("testdata", "roberta") }),
+		records(pages)...)
 	for i := 1; i < len(pages); i++ { // it has not learned the first, which only has to run
 		same := func(got schemas.Finding, want fixture.Region) bool {
 			return got.Start == want.Start && got.End == want.End && got.Kind == want.Kind && got.Label == ""
@@ -63,7 +74,10 @@ func TestAwkwardCharactersKeepTheirOffsets(t *testing.T) {
 		t.Fatalf("got %d snippets, want %d", len(got), len(page.Regions))
 	}
 	for i, region := range page.Regions {
-		if want := string([]rune(page.Page.Text)[region.Start:region.End]); got[i].Text != want || got[i].Start != region.Start {
+		if want := string(
+			[]rune(page.Page.Text)[region.Start:region.End],
+		); got[i].Text != want ||
+			got[i].Start != region.Start {
 			t.Errorf("got %q at %d, want %q at %d", got[i].Text, got[i].Start, want, region.Start)
 		}
 	}
@@ -73,7 +87,8 @@ func TestLigaturesAndCRLFChangeNothingButOffsets(t *testing.T) {
 	plain := fixture.Pages(t)[0].Page.Text
 	outputs := process(t, open(t, nil), texts(plain, strings.NewReplacer("fi", "ﬁ", "\n", "\r\n").Replace(plain))...)
 	same := func(a, b *schemas.Snippet) bool {
-		return a.Text == strings.NewReplacer("ﬁ", "fi", "\r", "").Replace(b.Text) && a.Label == b.Label && a.Confidence == b.Confidence
+		return a.Text == strings.NewReplacer("ﬁ", "fi", "\r", "").Replace(b.Text) && a.Label == b.Label &&
+			a.Confidence == b.Confidence
 	}
 	if a, b := outputs[0].Snippets(), outputs[1].Snippets(); len(a) == 0 || !slices.EqualFunc(a, b, same) {
 		t.Errorf("got %+v, want %+v", outputs[1].Result.Snippets, outputs[0].Result.Snippets)
@@ -83,8 +98,11 @@ func TestLigaturesAndCRLFChangeNothingButOffsets(t *testing.T) {
 func TestProvisionsAcrossWindowEdgesComeOutWholeToThePagesEnd(t *testing.T) {
 	var provisions []string
 	for i := range 60 { // some 3,000 tokens with nothing between the provisions, so every seam falls in one
-		provisions = append(provisions, fmt.Sprintf("%d. A bank must, for each account of class %d:\n(a) verify the identity of the holder;\n"+
-			"(b) record the source of the funds; and\n(c) report any suspicious transaction to the Authority.", i+1, i+7))
+		provisions = append(
+			provisions,
+			fmt.Sprintf("%d. A bank must, for each account of class %d:\n(a) verify the identity of the holder;\n"+
+				"(b) record the source of the funds; and\n(c) report any suspicious transaction to the Authority.", i+1, i+7),
+		)
 	}
 	var got []string
 	for _, s := range process(t, open(t, nil), texts(strings.Join(provisions, "\n\n"))...)[0].Snippets() {

@@ -10,7 +10,8 @@ import (
 	semconv "go.opentelemetry.io/otel/semconv/v1.45.0"
 	"go.opentelemetry.io/otel/trace"
 
-	"regstream/internal/tracing"
+	"regstream/internal/guard"
+	"regstream/internal/telemetry/tracing"
 	"regstream/schemas"
 )
 
@@ -46,8 +47,8 @@ func endSpan(span trace.Span, err error) {
 		kind := semconv.ErrorTypeOther
 		if fault, ok := errors.AsType[*schemas.RecordError](err); ok {
 			kind = semconv.ErrorTypeKey.String(fault.Reason)
-		} else if c := asCrash(err); c != nil {
-			kind = semconv.ErrorTypeKey.String(c.reason)
+		} else if c := guard.AsCrash(err); c != nil {
+			kind = semconv.ErrorTypeKey.String(c.Reason)
 		}
 		span.SetAttributes(kind)
 		span.SetStatus(codes.Error, err.Error())

@@ -1,5 +1,6 @@
 // Package producer writes records to Kafka and waits until every in-sync replica has them. It knows nothing of
-// models. Delivery is at least once: a write whose acknowledgement is lost is sent again.
+// models. A write whose acknowledgement is lost is sent again, and the broker knows it for a repeat. A [Transactor]
+// also makes several writes and a consumer's commit take effect together, or not at all.
 package producer
 
 import (
@@ -9,13 +10,13 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/segmentio/kafka-go"
 	"golang.org/x/sync/errgroup"
 
 	"regstream/config"
-	"regstream/internal/cluster"
+	"regstream/internal/kafka/cluster"
 	"regstream/internal/retry"
 	"regstream/schemas"
 )
@@ -64,10 +65,19 @@ const batchBytes = 512 << 10
 // Producer writes to any topic. It uses kafka-go's Client and not its Writer, which lets a later batch overtake one
 // that it has given up on, and holds a lone message back for a timer.
 type Producer struct {
+	// FailIfDenied makes a write fail at once for want of an ACL. Otherwise it waits for the ACL to be granted.
+	FailIfDenied bool
+	// Refusals, if not nil, holds each *[RefusedError] while its write keeps trying. Otherwise the write fails at once.
+	Refusals *Refusals
+
 	cluster     *cluster.Cluster
 	log         *slog.Logger
 	limit       int
 	compression kafka.Compression
+
+	identities *identities
+	streams    sync.Map    // by destination: its *stream
+	warned     atomic.Bool // that writes are not idempotent
 }
 
 // New prepares a Producer. It connects on its first write.
@@ -76,7 +86,12 @@ func New(cfg config.Config, log *slog.Logger) (*Producer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Producer{cluster: c, log: log, limit: int(cfg.MaxMessageBytes)}
+	return NewOn(c, cfg, log)
+}
+
+// NewOn is New on connections that are shared. Only regstream's own commands can call it.
+func NewOn(c *cluster.Cluster, cfg config.Config, log *slog.Logger) (*Producer, error) {
+	p := &Producer{cluster: c, log: log, limit: int(cfg.MaxMessageBytes), identities: newIdentities(c)}
 	return p, p.compression.UnmarshalText([]byte(cfg.Compression))
 }
 
@@ -89,21 +104,34 @@ type destination struct {
 }
 
 // Write returns once all the messages are acknowledged, and keeps trying until ctx ends. Within a partition, the
-// first copies of the messages are in order, also across writes that are made one after the other.
+// messages are in order, also across writes that are made one after the other. Each is stored once, unless the brokers
+// refuse idempotent writes or lose track of this Producer. If Write fails, any of them may be stored.
 //
-// A message that is too large doesn't stop the others, and gives a *[TooLargeError].
+// A message that is too large doesn't stop the others, and gives a *[TooLargeError]. A refusal that would never pass
+// gives a *[RefusedError].
 func (p *Producer) Write(ctx context.Context, messages []Message) error {
 	routes, err := p.route(ctx, messages)
 	if err != nil {
 		return err
 	}
-	w := &write{Producer: p, messages: messages}
+	return p.deliver(ctx, messages, routes, p.appendOnce)
+}
+
+// appender stores one batch, and gives the offset of its first record. It keeps trying until ctx ends.
+type appender func(ctx context.Context, to destination, batch []Message) (offset int64, err error)
+
+// deliver writes to all the partitions at once. routes has the indexes of each one's messages.
+func (p *Producer) deliver(ctx context.Context, messages []Message, routes map[destination][]int, a appender) error {
+	w := &write{Producer: p, messages: messages, appendBatch: a}
 	senders, ctx := errgroup.WithContext(ctx)
 	for to, indexes := range routes {
 		senders.Go(func() error { return w.sendAll(ctx, to, indexes) })
 	}
-	if err := senders.Wait(); err != nil || len(w.tooLarge) == 0 {
+	if err := senders.Wait(); err != nil {
 		return err
+	}
+	if len(w.tooLarge) == 0 {
+		return nil
 	}
 	slices.Sort(w.tooLarge)
 	return &TooLargeError{w.tooLarge}
@@ -119,17 +147,23 @@ func PartitionOf(key []byte, partitions int) int {
 }
 
 func (p *Producer) route(ctx context.Context, messages []Message) (map[destination][]int, error) {
-	routes, partitions := map[destination][]int{}, map[string]int{}
-	for i, m := range messages {
-		if partitions[m.Topic] == 0 {
-			err := retry.Do(ctx, p.log, "find the partitions of "+m.Topic, func() (err error) {
-				partitions[m.Topic], err = p.cluster.Partitions(ctx, m.Topic)
-				return err
-			})
-			if err != nil {
-				return nil, err
-			}
+	highest := map[string]int{} // by topic: the highest partition that a message names
+	for _, m := range messages {
+		named := 0
+		if m.Partition != nil {
+			named = *m.Partition
 		}
+		highest[m.Topic] = max(highest[m.Topic], named)
+	}
+	partitions := map[string]int{}
+	for topic, named := range highest {
+		var err error
+		if partitions[topic], err = p.partitions(ctx, topic, named); err != nil {
+			return nil, err
+		}
+	}
+	routes := map[destination][]int{}
+	for i, m := range messages {
 		to := destination{m.Topic, PartitionOf(m.Key, partitions[m.Topic])}
 		if m.Partition != nil && *m.Partition >= 0 && *m.Partition < partitions[m.Topic] {
 			to.partition = *m.Partition
@@ -139,41 +173,78 @@ func (p *Producer) route(ctx context.Context, messages []Message) (map[destinati
 	return routes, nil
 }
 
+// partitions counts a topic's partitions. If the named one is not among them, it may just have been added.
+func (p *Producer) partitions(ctx context.Context, topic string, named int) (count int, err error) {
+	err = retry.Do(ctx, p.log, "find the partitions of "+topic, func() (err error) {
+		count, err = p.cluster.Partitions(ctx, topic)
+		if err == nil && named >= count {
+			count, err = p.cluster.PartitionsNow(ctx, topic)
+		}
+		return p.markPermanent(err)
+	})
+	return count, err
+}
+
+// markPermanent marks the errors that another try would only repeat.
+func (p *Producer) markPermanent(err error) error {
+	if isTooLarge(err) || (p.FailIfDenied && cluster.IsDenied(err)) {
+		return retry.Permanent(err)
+	}
+	return err
+}
+
 // write is the state of one call of Write.
 type write struct {
 	*Producer
-	messages []Message
+	messages    []Message
+	appendBatch appender
 
 	mutex    sync.Mutex
 	tooLarge []int
 }
 
+// sendAll writes the messages of one partition in order, a batch at a time.
 func (w *write) sendAll(ctx context.Context, to destination, indexes []int) error {
 	for len(indexes) > 0 {
-		n, size := 1, w.messages[indexes[0]].Size()
-		for ; n < len(indexes) && size+w.messages[indexes[n]].Size() <= min(batchBytes, w.limit); n++ {
-			size += w.messages[indexes[n]].Size()
+		batch := w.firstBatch(indexes)
+		indexes = indexes[len(batch):]
+		if w.messages[batch[0]].Size() > w.limit {
+			w.refuse(batch[0])
+			continue
 		}
-		if size > w.limit {
-			w.refuse(indexes[0])
-		} else if err := w.send(ctx, to, indexes[:n]); err != nil {
+		if err := w.send(ctx, to, batch); err != nil {
 			return err
 		}
-		indexes = indexes[n:]
 	}
 	return nil
 }
 
+// firstBatch gives as many of the messages as fit in one batch, and at least one.
+func (w *write) firstBatch(indexes []int) []int {
+	size := 0
+	for i, index := range indexes {
+		size += w.messages[index].Size()
+		if i > 0 && size > min(batchBytes, w.limit) {
+			return indexes[:i]
+		}
+	}
+	return indexes
+}
+
 // send writes one batch. If the topic's limit is lower than ours, it halves the batch until that fits.
 func (w *write) send(ctx context.Context, to destination, indexes []int) error {
-	err := retry.Do(ctx, w.log, fmt.Sprintf("write to %s partition %d", to.topic, to.partition), func() error {
-		err := w.produce(ctx, to, indexes)
-		if isTooLarge(err) {
-			return retry.Permanent(err)
-		}
-		return err
-	})
-	switch half := len(indexes) / 2; {
+	batch := make([]Message, len(indexes))
+	for i, index := range indexes {
+		batch[i] = w.messages[index]
+	}
+	offset, err := w.appendBatch(ctx, to, batch)
+	half := len(indexes) / 2
+	switch {
+	case err == nil:
+		setOffsets(batch, offset)
+		return nil
+	case w.FailIfDenied && cluster.IsDenied(err):
+		return fmt.Errorf("write to %s: %w", to.topic, err)
 	case !isTooLarge(err):
 		return err
 	case half == 0:
@@ -187,28 +258,12 @@ func (w *write) send(ctx context.Context, to destination, indexes []int) error {
 	}
 }
 
-func (w *write) produce(ctx context.Context, to destination, indexes []int) error {
-	records, now := make([]kafka.Record, len(indexes)), time.Now()
-	for i, index := range indexes {
-		m := w.messages[index]
-		records[i] = kafka.Record{Time: now, Key: kafka.NewBytes(m.Key), Value: kafka.NewBytes(m.Value)}
-		for _, header := range m.Headers {
-			records[i].Headers = append(records[i].Headers, kafka.Header(header))
+func setOffsets(batch []Message, first int64) {
+	for i, m := range batch {
+		if m.Offset != nil {
+			*m.Offset = first + int64(i)
 		}
 	}
-	response, err := w.cluster.Client.Produce(ctx, &kafka.ProduceRequest{
-		Topic: to.topic, Partition: to.partition, RequiredAcks: kafka.RequireAll,
-		Compression: w.compression, Records: kafka.NewRecordReader(records...),
-	})
-	if err != nil {
-		return err
-	}
-	for i, index := range indexes {
-		if offset := w.messages[index].Offset; offset != nil && response.Error == nil {
-			*offset = response.BaseOffset + int64(i)
-		}
-	}
-	return response.Error
 }
 
 func (w *write) refuse(index int) {

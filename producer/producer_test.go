@@ -16,8 +16,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"regstream/config"
-	"regstream/internal/fixture"
-	"regstream/internal/kafkatest"
+	"regstream/internal/testkit/fixture"
+	"regstream/internal/testkit/kafkatest"
 	"regstream/producer"
 	"regstream/schemas"
 )
@@ -39,38 +39,47 @@ func noise(n int) []byte {
 }
 
 func TestKeysGoWhereJavasPartitionerPutsThem(t *testing.T) {
+	t.Parallel()
 	f := kafkatest.New(t)
 	topic := f.Config.Topics.Snippets
 	f.CreateTopic(topic, 6)
 	var messages []producer.Message
 	for i := range 300 {
-		messages = append(messages, producer.Message{Topic: topic, Key: fmt.Appendf(nil, "notice-é-%d", i), Value: []byte("v")})
+		messages = append(messages, producer.Message{Topic: topic, Key: fmt.Appendf(nil, "notice-é-%d", i),
+			Value: []byte("v")})
 	}
 	fixture.Must(t, open(t, f).Write(t.Context(), messages))
 
-	java, stored := kgo.StickyKeyPartitioner(nil).ForTopic(topic), f.Records(topic)
+	java := kgo.StickyKeyPartitioner(nil).ForTopic(topic)
+	stored := f.Records(topic)
 	for _, r := range stored {
 		if want := java.Partition(r, 6); int(r.Partition) != want {
 			t.Fatalf("%s is in partition %d, want %d", r.Key, r.Partition, want)
 		}
 	}
 	if len(stored) != len(messages) || f.WeakWrites.Load() != 0 {
-		t.Errorf("%d of %d records are stored, and %d writes did not wait for all replicas", len(stored), len(messages), f.WeakWrites.Load())
+		t.Errorf("%d of %d records are stored, and %d writes did not wait for all replicas", len(stored), len(messages),
+			f.WeakWrites.Load())
 	}
 }
 
 func TestEachCompressionIsUsedAndReadable(t *testing.T) {
+	t.Parallel()
 	f := kafkatest.New(t)
 	topic := f.Config.Topics.Snippets
 	f.CreateTopic(topic, 1)
 	codecs := []string{"none", "gzip", "snappy", "lz4", "zstd"} // in the protocol's order
 	for _, f.Config.Compression = range codecs {
-		message := producer.Message{Topic: topic, Value: []byte(f.Config.Compression), Headers: []schemas.Header{{Key: "h", Value: []byte("v")}}}
+		message := producer.Message{
+			Topic: topic, Value: []byte(f.Config.Compression),
+			Headers: []schemas.Header{{Key: "h", Value: []byte("v")}},
+		}
 		fixture.Must(t, open(t, f).Write(t.Context(), []producer.Message{message}))
 	}
 	var got []string
 	for _, r := range f.Records(topic) {
-		if got = append(got, string(r.Value)); codecs[r.Attrs.CompressionType()] != string(r.Value) || string(r.Headers[0].Value) != "v" {
+		got = append(got, string(r.Value))
+		if codecs[r.Attrs.CompressionType()] != string(r.Value) || string(r.Headers[0].Value) != "v" {
 			t.Errorf("%s was stored with codec %d and headers %v", r.Value, r.Attrs.CompressionType(), r.Headers)
 		}
 	}
@@ -79,30 +88,34 @@ func TestEachCompressionIsUsedAndReadable(t *testing.T) {
 	}
 }
 
-func TestLostAcknowledgementsRepeatRecordsButKeepTheirOrder(t *testing.T) {
+func TestLostAcknowledgementsGiveNoDuplicates(t *testing.T) {
+	t.Parallel()
 	f := kafkatest.New(t)
 	topic := f.Config.Topics.Snippets
 	f.CreateTopic(topic, 1)
 	var messages []producer.Message
+	offsets := make([]int64, 20)
 	for i := range byte(20) {
-		messages = append(messages, producer.Message{Topic: topic, Key: []byte{i}, Value: noise(100 << 10)})
+		messages = append(messages, producer.Message{
+			Topic: topic, Key: []byte{i}, Value: noise(100 << 10), Offset: &offsets[i],
+		})
 	}
 	f.LoseAcks.Store(3)
 	fixture.Must(t, open(t, f).Write(t.Context(), messages))
 
-	stored, next := f.Records(topic), byte(0)
-	for _, r := range stored {
-		if r.Key[0] > next {
-			t.Fatalf("record %d came before %d", r.Key[0], next)
-		}
-		next = max(next, r.Key[0]+1)
+	stored := f.Records(topic)
+	if len(stored) != 20 || f.LoseAcks.Load() != 0 {
+		t.Fatalf("%d records are stored, and %d acknowledgements were kept, want 20 and 0", len(stored), f.LoseAcks.Load())
 	}
-	if next != 20 || len(stored) <= 20 {
-		t.Errorf("%d distinct records of %d, want 20 and some repeats", next, len(stored))
+	for i, r := range stored {
+		if int(r.Key[0]) != i || r.Offset != offsets[i] {
+			t.Errorf("offset %d has record %d, and Write put record %d at %d", r.Offset, r.Key[0], i, offsets[i])
+		}
 	}
 }
 
 func TestAWriteThatIsNeverAcknowledgedFails(t *testing.T) {
+	t.Parallel()
 	f := kafkatest.New(t)
 	f.CreateTopic(f.Config.Topics.Snippets, 1)
 	f.RefuseWrites.Store(true)
@@ -115,6 +128,7 @@ func TestAWriteThatIsNeverAcknowledgedFails(t *testing.T) {
 }
 
 func TestOnlyWhatIsTooLargeIsRefused(t *testing.T) {
+	t.Parallel()
 	f := kafkatest.New(t)
 	f.Config.MaxMessageBytes = 200 * config.KiB
 	topic := f.Config.Topics.Snippets
@@ -137,6 +151,7 @@ func TestOnlyWhatIsTooLargeIsRefused(t *testing.T) {
 }
 
 func TestADeadLetterThatWouldNotFitKeepsAPrefixAndAHash(t *testing.T) {
+	t.Parallel()
 	const limit = 20_000
 	value := noise(50_000)
 	for name, letter := range map[string]schemas.DeadLetter{
@@ -153,8 +168,10 @@ func TestADeadLetterThatWouldNotFitKeepsAPrefixAndAHash(t *testing.T) {
 		fixture.Must(t, new(schemas.Decoder).DecodeInto(t.Context(), m.Value, &got))
 		sum := sha256.Sum256(letter.Value)
 		if m.Size() > limit || got.Truncated == (name == "fits") || !bytes.HasPrefix(letter.Value, got.Value) ||
-			got.ValueSHA256 != hex.EncodeToString(sum[:]) || got.ValueBytes != int64(len(letter.Value)) || got.SourceOffset != 7 {
-			t.Errorf("%s: %d bytes, truncated %v, %d of %d kept", name, m.Size(), got.Truncated, len(got.Value), got.ValueBytes)
+			got.ValueSHA256 != hex.EncodeToString(sum[:]) || got.ValueBytes != int64(len(letter.Value)) ||
+			got.SourceOffset != 7 {
+			t.Errorf("%s: %d bytes, truncated %v, %d of %d kept", name, m.Size(), got.Truncated, len(got.Value),
+				got.ValueBytes)
 		}
 		if want := min(len(letter.Value), limit*3/4); len(got.Value) < want {
 			t.Errorf("%s: kept only %d bytes", name, len(got.Value))

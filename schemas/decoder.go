@@ -13,12 +13,16 @@ import (
 
 // Ref is how a record names the schema that it was written with.
 type Ref struct {
-	Confluent   bool        // which of the next two is set
+	Confluent   bool        // whether the schema is in a registry, under RegistryID or GUID
 	RegistryID  int         // in Confluent's framing
+	GUID        string      // in place of RegistryID, as 8-4-4-4-12 hexadecimal digits. See [Framed]
 	Fingerprint Fingerprint // in single-object framing
 }
 
 func (r Ref) String() string {
+	if r.GUID != "" {
+		return "schema GUID " + r.GUID
+	}
 	if r.Confluent {
 		return fmt.Sprintf("schema id %d", r.RegistryID)
 	}
@@ -33,9 +37,10 @@ type Lookup func(context.Context, Ref) (string, error)
 var ErrUnknownSchema = errors.New("unknown schema")
 
 // Decoder reads events in either framing, or as JSON, and resolves older and newer schemas to this release's types.
-// The zero Decoder knows only this release's schemas, in single-object framing. It is safe for concurrent use.
+// The zero Decoder knows the schemas of this release and of every earlier one, in single-object framing. It is safe for
+// concurrent use.
 type Decoder struct {
-	// Lookup, if not nil, finds other schemas. Those that it finds are cached.
+	// Lookup, if not nil, finds other schemas, such as a later release's. Those that it finds are cached.
 	Lookup Lookup
 
 	cache sync.Map // Ref to *Schema
@@ -52,7 +57,7 @@ func (d *Decoder) Decode(ctx context.Context, data []byte) (Event, error) {
 		return nil, recordErrorf(ReasonUnknownSchema, "%s is not an event that this release knows", writer.Name())
 	}
 	event := as[Event](reflect.New(own.goType).Interface())
-	return event, store(value, event)
+	return event, storeAvro(value, event)
 }
 
 // DecodeInto reads framed Avro or a JSON object into event. The writer's record may have a name of its own, but not
@@ -68,7 +73,20 @@ func (d *Decoder) DecodeInto(ctx context.Context, data []byte, event Event) erro
 	if own := ownSchema(writer.Name()); own != nil && own != event.Schema() {
 		return recordErrorf(ReasonInvalidPage, "the record is a %s, not a %s", writer.Name(), event.Schema().Name())
 	}
-	return store(value, event)
+	return storeAvro(value, event)
+}
+
+// storeAvro replaces an event with a plain value from Avro. Only a page's time units are in doubt: we write the other
+// events ourselves, and those that are already stored must stay readable.
+func storeAvro(value any, into Event) error {
+	var unitErr error
+	if into.Schema() == pageSchema {
+		unitErr = settleTimeUnits(as[map[string]any](value))
+	}
+	if err := store(value, into); err != nil {
+		return err
+	}
+	return unitErr
 }
 
 // Prefetch looks up the writer's schema of data, if it names one that is not cached. After it has succeeded, decoding
@@ -96,12 +114,13 @@ func (d *Decoder) read(ctx context.Context, data []byte) (*Schema, any, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	native, rest, err := writer.codec.NativeFromBinary(body)
+	native, rest, err := writer.codec().NativeFromBinary(body)
 	if err != nil {
 		return nil, nil, recordErrorf(ReasonUndecodable, "damaged Avro under %s: %.300v", ref, err)
 	}
 	if len(rest) > 0 {
-		return nil, nil, recordErrorf(ReasonUndecodable, "%d bytes are left over after the Avro record under %s", len(rest), ref)
+		return nil, nil, recordErrorf(ReasonUndecodable, "%d bytes are left over after the Avro record under %s",
+			len(rest), ref)
 	}
 	return writer, writer.root.plain(native), nil
 }
@@ -113,21 +132,24 @@ func unframe(data []byte) (ref Ref, body []byte, err error) {
 	if rest, ok := bytes.CutPrefix(data, []byte(confluentMarker)); ok && len(rest) >= 4 {
 		return Ref{Confluent: true, RegistryID: int(binary.BigEndian.Uint32(rest))}, rest[4:], nil
 	}
+	if rest, ok := bytes.CutPrefix(data, []byte(guidMarker)); ok && len(rest) >= guidBytes {
+		return Ref{Confluent: true, GUID: formatGUID(rest[:guidBytes])}, rest[guidBytes:], nil
+	}
 	return ref, nil, recordErrorf(ReasonUndecodable,
 		"the value (%d bytes) is not a JSON object, single-object Avro or Confluent-framed Avro", len(data))
 }
 
 func (d *Decoder) writer(ctx context.Context, ref Ref) (*Schema, error) {
-	for _, own := range ownSchemas {
-		if !ref.Confluent && own.fingerprint == ref.Fingerprint {
-			return own, nil
+	if !ref.Confluent {
+		if known := builtIn(ref.Fingerprint); known != nil {
+			return known, nil
 		}
 	}
 	if cached, ok := d.cache.Load(ref); ok {
 		return as[*Schema](cached), nil
 	}
 	if d.Lookup == nil {
-		return nil, recordErrorf(ReasonUnknownSchema, "%s is not one of this release's", ref)
+		return nil, recordErrorf(ReasonUnknownSchema, "%s is not of this release or an earlier one", ref)
 	}
 	text, err := d.Lookup(ctx, ref)
 	if errors.Is(err, ErrUnknownSchema) {
@@ -140,7 +162,8 @@ func (d *Decoder) writer(ctx context.Context, ref Ref) (*Schema, error) {
 		return nil, recordErrorf(ReasonUnknownSchema, "%s is not usable Avro: %.300v", ref, err)
 	}
 	if !ref.Confluent && schema.fingerprint != ref.Fingerprint {
-		return nil, recordErrorf(ReasonUnknownSchema, "%s: the schema stored under it has the fingerprint %s", ref, schema.fingerprint)
+		return nil, recordErrorf(ReasonUnknownSchema, "%s: the schema stored under it has the fingerprint %s",
+			ref, schema.fingerprint)
 	}
 	d.cache.Store(ref, schema)
 	return schema, nil

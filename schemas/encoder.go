@@ -10,6 +10,7 @@ import (
 const (
 	singleObjectMarker = "\xc3\x01" // then the schema's fingerprint
 	confluentMarker    = "\x00"     // then the schema's id, in four bytes, big-endian
+	guidMarker         = "\x01"     // then the schema's GUID, which Confluent's clients put in a header
 )
 
 // Encoder writes events as framed Avro. The zero Encoder uses single-object framing.
@@ -29,7 +30,7 @@ func (e Encoder) Encode(event Event) ([]byte, error) {
 		}
 		frame = binary.BigEndian.AppendUint32([]byte(confluentMarker), uint32(id))
 	}
-	data, err := schema.codec.BinaryFromNative(frame, schema.root.native(reflect.ValueOf(event).Elem()))
+	data, err := schema.codec().BinaryFromNative(frame, schema.root.native(reflect.ValueOf(event).Elem()))
 	if err != nil {
 		return nil, fmt.Errorf("encode %s: %w", schema.Name(), err)
 	}

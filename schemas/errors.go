@@ -16,7 +16,10 @@ const (
 
 // Reasons lists the reasons that this release gives.
 func Reasons() []string {
-	return []string{ReasonUndecodable, ReasonUnknownSchema, ReasonInvalidPage, ReasonPageTooLarge, ReasonOutputTooLarge, ReasonPanic, ReasonTimeout, ReasonModelError}
+	return []string{
+		ReasonUndecodable, ReasonUnknownSchema, ReasonInvalidPage, ReasonPageTooLarge,
+		ReasonOutputTooLarge, ReasonPanic, ReasonTimeout, ReasonModelError,
+	}
 }
 
 // RecordError is a fault in the record itself, so that trying again would not help. Any other error from this

@@ -13,7 +13,7 @@ package schemas
 
 import "time"
 
-// Event is a *[Page], *[Snippet], *[PageResult], *[DeadLetter], *[Provision], *[Change] or *[Document].
+// Event is a *[Page], *[Snippet], *[PageResult], *[DeadLetter], *[Clause], *[Provision], *[Change] or *[Document].
 type Event interface {
 	// Schema returns the schema that this release writes the event with.
 	Schema() *Schema
@@ -46,29 +46,12 @@ type Page struct {
 	Width         float64   `avro:"width"`
 	Height        float64   `avro:"height"`
 	Withdrawn     bool      `avro:"withdrawn"`
-	Blocks        []Block   `avro:"blocks"`
-}
-
-// Block is a paragraph or other unit of a page's layout.
-type Block struct {
-	Start    int       `avro:"start"`
-	End      int       `avro:"end"`
-	BBox     []float64 `avro:"bbox"`
-	Anchor   string    `avro:"anchor"`
-	Tag      string    `avro:"tag"`
-	Style    string    `avro:"style"`
-	Font     string    `avro:"font"`
-	FontSize float64   `avro:"font_size"`
-	Bold     bool      `avro:"bold"`
-	Italic   bool      `avro:"italic"`
-	Lines    []Line    `avro:"lines"`
-}
-
-// Line is a printed line of a block.
-type Line struct {
-	Start int       `avro:"start"`
-	End   int       `avro:"end"`
-	BBox  []float64 `avro:"bbox"`
+	Replace       bool      `avro:"replace"` // confirms a wholly new text
+	// Reader names what made the page from a file, with its version, such as "pdf/2". Another reader may give another
+	// text for the same file. SourceSHA256 is that file's hash, in hexadecimal. Both are "" if unknown.
+	Reader       string  `avro:"reader"`
+	SourceSHA256 string  `avro:"source_sha256"`
+	Blocks       []Block `avro:"blocks"`
 }
 
 // Finding is what the model says of a snippet: where it is, and what it is about.
@@ -83,6 +66,7 @@ type Finding struct {
 	Topic           string      `avro:"topic"`
 	Subtopic        string      `avro:"subtopic"`
 	LabelConfidence float64     `avro:"label_confidence"`
+	KindConfidence  float64     `avro:"kind_confidence"`
 	Continued       bool        `avro:"continued"`
 	Continues       bool        `avro:"continues"`
 	Boxes           [][]float64 `avro:"boxes"`
@@ -104,9 +88,12 @@ type PageResult struct {
 	Page
 	SourcePartition *int      `avro:"source_partition"`
 	SourceOffset    *int64    `avro:"source_offset"`
+	SourceTime      time.Time `avro:"source_time"`
 	Snippets        []Finding `avro:"snippets"`
 	Roles           []Role    `avro:"roles"`
 	Headings        []Heading `avro:"headings"`
+	SkippedLanguage string    `avro:"skipped_language"` // of text that the model can't read
+	SkippedReason   string    `avro:"skipped_reason"`
 	Model           string    `avro:"model"`
 }
 

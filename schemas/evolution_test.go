@@ -16,7 +16,7 @@ import (
 
 	"github.com/hamba/avro/v2"
 
-	"regstream/internal/fixture"
+	"regstream/internal/testkit/fixture"
 	"regstream/schemas"
 )
 
@@ -48,7 +48,8 @@ func history(t *testing.T) map[string]string {
 
 func TestEverySchemaIsFullyCompatibleWithAllItsEarlierVersions(t *testing.T) {
 	for _, event := range full() {
-		current, recorded := parse(t, event.Schema().Text()), false
+		current := parse(t, event.Schema().Text())
+		recorded := false
 		for version, text := range history(t) {
 			earlier := parse(t, text)
 			if earlier.(*avro.RecordSchema).FullName() != event.Schema().Name() {
@@ -63,7 +64,8 @@ func TestEverySchemaIsFullyCompatibleWithAllItsEarlierVersions(t *testing.T) {
 		if !recorded && *record {
 			addToHistory(t, event)
 		} else if !recorded {
-			t.Errorf("%s has changed: add it to schemas/history with `go test ./schemas -record`", event.Schema().Name())
+			t.Errorf("%s has changed: add it to schemas/history with `go test ./schemas -record`",
+				event.Schema().Name())
 		}
 	}
 }
@@ -81,6 +83,36 @@ func addToHistory(t *testing.T, event schemas.Event) {
 	fixture.Must(t, errors.Join(err,
 		os.WriteFile("history/"+version+".avsc", []byte(event.Schema().Text()), 0o644),
 		os.WriteFile(golden+".bin", encode(t, event), 0o644), os.WriteFile(golden+".json", append(text, '\n'), 0o644)))
+}
+
+// Java users generate classes from each file in turn, so a type in a later file replaces its namesake.
+func TestATypeIsTheSameInEveryFileThatDefinesIt(t *testing.T) {
+	definitions := map[string]string{}
+	var check func(event string, schema avro.Schema)
+	check = func(event string, schema avro.Schema) {
+		if named, ok := schema.(avro.NamedSchema); ok {
+			first, seen := definitions[named.FullName()]
+			if seen && first != named.String() {
+				t.Errorf("%s defines %s as\n%s\nand another file as\n%s", event, named.FullName(), named, first)
+			}
+			definitions[named.FullName()] = named.String()
+		}
+		switch s := schema.(type) {
+		case *avro.RecordSchema:
+			for _, f := range s.Fields() {
+				check(event, f.Type())
+			}
+		case *avro.ArraySchema:
+			check(event, s.Items())
+		case *avro.UnionSchema:
+			for _, branch := range s.Types() {
+				check(event, branch)
+			}
+		}
+	}
+	for _, event := range full() {
+		check(event.Schema().Name(), parse(t, event.Schema().Text()))
+	}
 }
 
 func TestEveryFieldIsDocumentedAndCanGrow(t *testing.T) {
@@ -107,9 +139,9 @@ func TestEveryFieldIsDocumentedAndCanGrow(t *testing.T) {
 	}
 }
 
-func TestGoldenEventsStayDecodable(t *testing.T) {
-	for version, text := range history(t) {
-		decoder := schemas.Decoder{Lookup: func(context.Context, schemas.Ref) (string, error) { return text, nil }}
+func TestGoldenEventsStayDecodableWithNoLookup(t *testing.T) {
+	for version := range history(t) {
+		var decoder schemas.Decoder
 		path := fixture.Path("testdata", "golden", "events", version)
 		event, err := decoder.Decode(t.Context(), fixture.Read(t, path+".bin"))
 		fixture.Must(t, err)
@@ -122,7 +154,8 @@ func TestGoldenEventsStayDecodable(t *testing.T) {
 }
 
 func TestPagesFromOlderAndNewerSchemasAreResolved(t *testing.T) {
-	const required = `{"name":"text","type":"string"},{"name":"page_number","type":"long"},{"name":"document_id","type":"string"}`
+	const required = `{"name":"text","type":"string"},{"name":"page_number","type":"long"},` +
+		`{"name":"document_id","type":"string"}`
 	for name, c := range map[string]struct {
 		fields string
 		values map[string]any
@@ -132,24 +165,31 @@ func TestPagesFromOlderAndNewerSchemasAreResolved(t *testing.T) {
 		"newer": {
 			`,{"name":"seal","type":{"type":"fixed","name":"other.Seal","size":2}},{"name":"copy","type":"other.Seal"},
 			{"name":"legal_status","type":{"type":"enum","name":"LegalStatus","symbols":["final","repealed"]}},
-			{"name":"title","type":["string","null"]},{"name":"published_at","type":{"type":"long","logicalType":"timestamp-millis"}}`,
-			map[string]any{"seal": [2]byte{}, "copy": [2]byte{}, "legal_status": "repealed", "title": "T", "published_at": time.Unix(9, 0)},
+			{"name":"title","type":["string","null"]},
+			{"name":"published_at","type":{"type":"long","logicalType":"timestamp-millis"}}`,
+			map[string]any{"seal": [2]byte{}, "copy": [2]byte{}, "legal_status": "repealed", "title": "T",
+				"published_at": time.Unix(9, 0)},
 			schemas.Metadata{Title: "T", PublishedAt: time.Unix(9, 0).UTC()},
 		},
 	} {
 		text := `{"type":"record","name":"Page","namespace":"publisher","fields":[` + required + c.fields + `]}`
-		c.values["text"], c.values["page_number"], c.values["document_id"] = "t", int64(3), "d"
+		c.values["text"] = "t"
+		c.values["page_number"] = int64(3)
+		c.values["document_id"] = "d"
 		body, err := avro.Marshal(parse(t, text), c.values)
 		fixture.Must(t, err)
 		// That library keeps logical types in its canonical form, which the specification strips.
 		sum := fingerprint(t, strings.ReplaceAll(text, `{"type":"long","logicalType":"timestamp-millis"}`, `"long"`))
 
 		lookups := 0
-		decoder := schemas.Decoder{Lookup: func(context.Context, schemas.Ref) (string, error) { lookups++; return text, nil }}
+		decoder := schemas.Decoder{
+			Lookup: func(context.Context, schemas.Ref) (string, error) { lookups++; return text, nil },
+		}
 		for range 2 {
 			var got schemas.Page
 			fixture.Must(t, decoder.DecodeInto(t.Context(), append(append([]byte{0xc3, 1}, sum[:]...), body...), &got))
-			if want := (schemas.Page{DocumentID: "d", PageNumber: 3, Text: "t", Metadata: c.want}); !reflect.DeepEqual(got, want) || lookups != 1 {
+			want := schemas.Page{DocumentID: "d", PageNumber: 3, Text: "t", Metadata: c.want}
+			if !reflect.DeepEqual(got, want) || lookups != 1 {
 				t.Errorf("%s: got %+v after %d lookups", name, got, lookups)
 			}
 		}
@@ -162,7 +202,8 @@ func TestOnlyADefiniteAnswerBlamesTheRecord(t *testing.T) {
 		return decoder.DecodeInto(t.Context(), []byte{0, 0, 0, 0, 7, 0}, new(schemas.Page))
 	}
 	wantFault(t, decode("", schemas.ErrUnknownSchema), "unknown_schema", "schema id 7")
-	wantFault(t, decode(`{"type":"record","name":"R","fields":[{"name":"r","type":["null","R"]}]}`, nil), "unknown_schema", "contains itself")
+	wantFault(t, decode(`{"type":"record","name":"R","fields":[{"name":"r","type":["null","R"]}]}`, nil),
+		"unknown_schema", "contains itself")
 	wantFault(t, decode(`"int"`, nil), "invalid_page", "the record must be an object")
 	down := errors.New("down")
 	err := decode("", down)

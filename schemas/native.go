@@ -37,6 +37,9 @@ func (s *shape) native(v reflect.Value) any {
 	case "enum":
 		return cmp.Or(v.String(), s.fallback)
 	}
+	if s.logical != "" {
+		return as[time.Time](v.Interface()).UnixMicro()
+	}
 	return v.Interface()
 }
 
@@ -63,7 +66,6 @@ func (s *shape) plain(native any) any {
 					return branch.plain(value)
 				}
 			}
-			return value // a primitive with a logical type that goavro ignores
 		}
 	case "record":
 		record := as[map[string]any](native)
@@ -82,6 +84,8 @@ func (s *shape) plain(native any) any {
 		}
 	case "enum":
 		return symbol(as[string](native))
+	case "int", "long":
+		return s.plainNumber(native)
 	}
 	return native
 }

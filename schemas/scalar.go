@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 )
 
@@ -111,29 +110,4 @@ func (s *shape) toNumber(value any) (any, *fieldError) {
 		return nil, mismatch(value, "a whole number of 32 bits")
 	}
 	return number, nil
-}
-
-// A time with no zone is taken as UTC.
-var timeLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateTime, time.DateOnly}
-
-func toTime(value any) (time.Time, *fieldError) {
-	const want = "an RFC 3339 time or date, such as 2026-03-01T09:00:00Z"
-	t, ok := value.(time.Time)
-	if text, isText := value.(string); isText {
-		for _, layout := range timeLayouts {
-			if parsed, err := time.Parse(layout, text); err == nil {
-				t, ok = parsed, true
-				break
-			}
-		}
-		if !ok && text != "" {
-			return t, &fieldError{problem: fmt.Sprintf("must be %s, not %.40q", want, text)}
-		}
-	} else if !ok {
-		return t, mismatch(value, want)
-	}
-	if t = t.UTC().Truncate(time.Microsecond); t.Year() < 1 || t.Year() > 9999 {
-		return t, &fieldError{problem: "is outside the years 1 to 9999"}
-	}
-	return t, nil
 }

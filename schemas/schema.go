@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"sync"
 
 	"github.com/linkedin/goavro/v2"
 )
@@ -26,6 +27,8 @@ var (
 	changeText string
 	//go:embed document.avsc
 	documentText string
+	//go:embed clause.avsc
+	clauseText string
 
 	pageSchema       = mustBind[Page](pageText)
 	snippetSchema    = mustBind[Snippet](snippetText)
@@ -34,8 +37,12 @@ var (
 	provisionSchema  = mustBind[Provision](provisionText)
 	changeSchema     = mustBind[Change](changeText)
 	documentSchema   = mustBind[Document](documentText)
+	clauseSchema     = mustBind[Clause](clauseText)
 
-	ownSchemas = []*Schema{pageSchema, snippetSchema, pageResultSchema, deadLetterSchema, provisionSchema, changeSchema, documentSchema}
+	ownSchemas = []*Schema{
+		pageSchema, snippetSchema, pageResultSchema, deadLetterSchema, provisionSchema, changeSchema, documentSchema,
+		clauseSchema,
+	}
 )
 
 // maxItems is the most that an array or a map may hold.
@@ -51,7 +58,7 @@ func init() {
 type Schema struct {
 	text        string
 	root        *shape
-	codec       *goavro.Codec
+	codec       func() *goavro.Codec
 	fingerprint Fingerprint
 	goType      reflect.Type // nil unless the schema is one of ours
 }
@@ -72,10 +79,15 @@ type Fingerprint [8]byte
 func (f Fingerprint) String() string { return hex.EncodeToString(f[:]) }
 
 func parseSchema(text string) (*Schema, error) {
-	codec, err := goavro.NewCodec(text)
+	codec, err := newCodec(text)
 	if err != nil {
 		return nil, err
 	}
+	return parseShape(text, func() *goavro.Codec { return codec })
+}
+
+// parseShape takes a schema that goavro accepts.
+func parseShape(text string, codec func() *goavro.Codec) (*Schema, error) {
 	var tree any
 	if err := json.Unmarshal([]byte(text), &tree); err != nil {
 		return nil, err
@@ -88,6 +100,38 @@ func parseSchema(text string) (*Schema, error) {
 	// goavro's own canonical form departs from the specification for logical types, and so does its fingerprint.
 	binary.LittleEndian.PutUint64(schema.fingerprint[:], crc64Avro(root.canonical(map[*shape]bool{})))
 	return schema, nil
+}
+
+// newCodec gives goavro a schema without its defaults and logical types. Neither changes the bytes, [shape] deals with
+// both, and goavro refuses some that are valid, such as a timestamp with a default.
+func newCodec(text string) (*goavro.Codec, error) {
+	var tree any
+	if err := json.Unmarshal([]byte(text), &tree); err != nil {
+		return nil, err
+	}
+	deleteKeys(tree, "default", "logicalType")
+	bare, err := json.Marshal(tree)
+	if err != nil {
+		return nil, err
+	}
+	return goavro.NewCodec(string(bare))
+}
+
+// deleteKeys removes keys from every object in a JSON value.
+func deleteKeys(tree any, keys ...string) {
+	switch tree := tree.(type) {
+	case []any:
+		for _, item := range tree {
+			deleteKeys(item, keys...)
+		}
+	case map[string]any:
+		for _, key := range keys {
+			delete(tree, key)
+		}
+		for _, value := range tree {
+			deleteKeys(value, keys...)
+		}
+	}
 }
 
 func crc64Avro(text string) uint64 {
@@ -104,7 +148,14 @@ func crc64Avro(text string) uint64 {
 
 // mustBind parses an embedded schema and ties it to its Go type. It panics if the two have drifted apart.
 func mustBind[T any](text string) *Schema {
-	schema, err := parseSchema(text)
+	// The codec is made when first needed, since that is slow, and a command uses few of them.
+	schema, err := parseShape(text, sync.OnceValue(func() *goavro.Codec {
+		codec, err := newCodec(text)
+		if err != nil {
+			panic(fmt.Sprintf("schemas: %s: %v", reflect.TypeFor[T](), err))
+		}
+		return codec
+	}))
 	if err == nil {
 		schema.goType = reflect.TypeFor[T]()
 		err = schema.root.bind(schema.goType)

@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -93,11 +94,13 @@ func (p *shapeParser) define(s *shape, tree map[string]any, namespace string) er
 	}
 	s.name = fullName(as[string](tree["name"]), namespace)
 	namespace = s.name[:max(strings.LastIndex(s.name, "."), 0)]
-	s.size, s.fallback = int(as[float64](tree["size"])), as[string](tree["default"])
+	s.size = int(as[float64](tree["size"]))
+	s.fallback = as[string](tree["default"])
 	for _, symbol := range as[[]any](tree["symbols"]) {
 		s.symbols = append(s.symbols, as[string](symbol))
 	}
-	p.named[s.name], s.open = s, true
+	p.named[s.name] = s
+	s.open = true
 	for _, entry := range as[[]any](tree["fields"]) {
 		entry := as[map[string]any](entry)
 		inner, err := p.parse(entry["type"], namespace)
@@ -156,13 +159,7 @@ func (s *shape) canonical(seen map[*shape]bool) string {
 
 // branchName is what goavro calls this type inside a union.
 func (s *shape) branchName() string {
-	switch {
-	case s.name != "":
-		return s.name
-	case s.logical != "":
-		return s.kind + "." + s.logical
-	}
-	return s.kind
+	return cmp.Or(s.name, s.kind)
 }
 
 // present is the branch of one of our unions that is not null. All of them are ["null", T].

@@ -51,7 +51,8 @@ diff <(cut -c67- "$top/SHA256SUMS") <(find "$top" -type f ! -name SHA256SUMS -pr
 for file in share/regstream/schemas/snippet.avsc share/bash-completion/completions/regstream; do
 	[ -s "$top/$file" ] || die "the archive has no $file"
 done
-for part in "The Go runtime" "Go module github.com/twmb/franz-go" "Rust crate tokenizers-" "ONNX Runtime" "PDFium" "The embedded models"; do
+for part in "The Go runtime" "Go module github.com/twmb/franz-go" "Rust crate tokenizers-" "ONNX Runtime" "PDFium" \
+	"--- "{pdfium,freetype,libjpeg_turbo,libopenjpeg,lcms,zlib,agg23,icu} "The embedded models"; do
 	grep -q "^$part" "$top/share/doc/regstream/THIRD-PARTY-NOTICES.txt" || die "the notices leave out: $part"
 done
 grep -rHoP --include='*.md' '\]\(\K[^):#]+(?=[)#])' "$top/share/doc/regstream" | while IFS=: read -r page link; do
@@ -69,7 +70,8 @@ git -c advice.detachedHead=false clone --quiet --depth 1 "file://$root" clone
 make --silent --directory=clone install PREFIX="$prefix" DESTDIR= VERSION="$version"
 rm -rf clone
 if [ -z "$(git -C "$root" status --porcelain)" ]; then
-	(cd "$prefix" && sha256sum --check --quiet "$top/SHA256SUMS") || die "one commit, built in two folders, gave different files"
+	(cd "$prefix" && sha256sum --check --quiet "$top/SHA256SUMS") ||
+		die "one commit, built in two folders, gave different files"
 else
 	echo "NOT CHECKED: that the clone builds the same files, because this checkout has uncommitted changes"
 fi
@@ -78,7 +80,8 @@ demo "$prefix/bin/regstream"
 # The demo above proves the installed library only if no other one can be found.
 mv "$prefix/lib/regstream" hidden
 out=$(bare "$prefix/bin/regstream" demo 2>&1) && die "the demo ran without the installed ONNX Runtime"
-grep -q 'libonnxruntime.so is in none of' <<<"$out" || die "without ONNX Runtime, the demo failed for another reason: $out"
+grep -q 'libonnxruntime.so is in none of' <<<"$out" ||
+	die "without ONNX Runtime, the demo failed for another reason: $out"
 mv hidden "$prefix/lib/regstream"
 
 make --silent --directory="$root" uninstall PREFIX="$prefix" DESTDIR=

@@ -17,15 +17,16 @@ need() {
 }
 
 # cached NAME FUNCTION: unless the cache has NAME, calls FUNCTION OUT SCRATCH and keeps OUT under that name.
-# The folder appears by one rename, so an interrupted run leaves nothing half made.
+# The folder appears by one rename, so an interrupted run leaves nothing half made. A second caller waits for the first.
 cached() {
 	local dir=$cache/$1
+	[ -d "$dir" ] || { exec 9>"$dir.lock" && flock 9; }
 	if [ ! -d "$dir" ]; then
 		work=$(mktemp -d "$cache/tmp.XXXXXX")
 		trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
 		mkdir "$work/out" "$work/scratch"
 		"$2" "$work/out" "$work/scratch" >&2
-		[ -d "$dir" ] || mv "$work/out" "$dir"
+		mv "$work/out" "$dir"
 	fi
 	echo "$dir"
 }

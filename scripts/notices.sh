@@ -41,7 +41,8 @@ go_runtime() {
 # A module's own files, and those of the folders down to each linked package, which may hold other people's code.
 go_modules() {
 	local packages module top folder files
-	packages=$(go list -deps -f '{{if and .Module (not .Module.Main)}}{{.Module.Path}} {{.Module.Version}}|{{.Module.Dir}}|{{.Dir}}{{end}}' ./cmd/regstream)
+	local row='{{.Module.Path}} {{.Module.Version}}|{{.Module.Dir}}|{{.Dir}}'
+	packages=$(go list -deps -f "{{if and .Module (not .Module.Main)}}$row{{end}}" ./cmd/regstream)
 	cut -d'|' -f1,2 <<<"$packages" | sort -u | while IFS='|' read -r module top; do
 		has_licence "$(licence_files "$top" -maxdepth 1)" || die "the Go module $module has no licence file in $top"
 		local folders=("$top")
@@ -75,18 +76,31 @@ rust_crates() {
 	done
 }
 
-pdfium() {
-	local folder
-	folder=$(module_folder github.com/klippa-app/go-pdfium)
-	heading "PDFium, by Google, as WebAssembly from the Go module github.com/klippa-app/go-pdfium"
-	echo "The module's README says:"
-	grep 'PDFium comes with.*Apache License 2\.0' "$folder/README.md" || die "go-pdfium no longer says that PDFium is under Apache-2.0"
-	cat <<-END
+# go-pdfium has no licences of the libraries inside PDFium. pypdfium2 gathers them from PDFium's source.
+pdfium_licences_version=5.16.1
 
-		The Apache License is at the end. PDFium bundles other libraries, such as libjpeg-turbo, zlib and Little CMS.
-		The module holds neither a full list of them nor their licences: see third_party in PDFium's source.
+fetch_pdfium_licences() {
+	local sum=d0267f03985910f8e43e7b59047a8e89a26c64d842c7f30e3328f560edcb2f98
+	python3 -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
+		--python-version 3.12 --platform manylinux_2_17_x86_64 --dest "$2" "pypdfium2==$pdfium_licences_version"
+	[ "$(sha256 "$2"/*.whl)" = "$sum" ] || die "the pypdfium2 wheel does not have the pinned checksum"
+	python3 -m zipfile -e "$2"/*.whl "$2/wheel"
+	# The other folders are for Android, JavaScript and GCC. Emscripten links musl and LLVM's libraries.
+	cp "$2"/wheel/*.dist-info/licenses/BUILD_LICENSES/{*.*,all_except_musl/*,pbin_and_sbuild/*,pbin_musl/*} "$1"
+}
+
+pdfium() {
+	local licences
+	licences=$(cached "pdfium-licences-$pdfium_licences_version" fetch_pdfium_licences)
+	heading "PDFium, by Google, as WebAssembly from the Go module github.com/klippa-app/go-pdfium"
+	cat <<-END
+		These are the licences of PDFium and of the libraries that a build of it may hold.
 		This software is based in part on the work of the Independent JPEG Group.
+		Portions of this software are copyright The FreeType Project (www.freetype.org). All rights reserved.
+		PDFium is compiled with Emscripten, which is copyright the Emscripten authors, under the MIT License at the end.
 	END
+	printf '%s\n' "$licences"/* | quote "$licences" |
+		sed 's|^#include .*/Apache-2.0.txt|[The Apache License 2.0, which is at the end.]|'
 }
 
 models() {

@@ -2,7 +2,7 @@
 # Takes ONNX Runtime's shared libraries from Microsoft's wheel. With the argument "gpu", from the CUDA build.
 . "$(dirname "$0")/common.sh"
 
-version=1.31.1 # inference/library.go names the same version
+version=1.31.1 # internal/onnx/library.go names the same version
 flavour=${1:-cpu}
 arch=$(uname -m)
 

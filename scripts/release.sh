@@ -22,12 +22,15 @@ lay_out() {
 	rm -rf "$stage"
 	mkdir -p "$stage"/{bin,lib/regstream,share/regstream/schemas} "$doc"
 	# The build id depends on where the checkout is, through cgo's flags, so it is left out.
-	go build -trimpath -buildvcs=false -ldflags "-s -w -buildid= -X main.version=$version" -o "$stage/bin/regstream" ./cmd/regstream
+	go build -trimpath -buildvcs=false -ldflags "-s -w -buildid= -X main.version=$version" \
+		-o "$stage/bin/regstream" ./cmd/regstream
 	cp "$runtime"/*.so "$stage/lib/regstream"
 	cp schemas/*.avsc "$stage/share/regstream/schemas"
 	# The manual, with the files that it links to or runs its first commands on.
-	cp --parents --recursive README.md docs models/*/README.md schemas/*.avsc schemas/history deploy examples/*.xml examples/*/*.{py,go,txt} \
-		testdata/{pages.jsonl,README.md} pipeline/example_test.go internal/demo/*.txt internal/ingest/openapi.yaml internal/risk/register.csv training/regstream_training/ontology.json "$doc"
+	cp --parents --recursive README.md CHANGELOG.md docs models/*/README.md schemas/*.avsc schemas/history deploy \
+		examples/*.xml examples/*/*.{py,go,txt} examples/java/{pom.xml,src} testdata/{pages.jsonl,README.md} \
+		pipeline/example_test.go internal/demo/*.txt internal/app/*/openapi.yaml internal/page/risk/register.csv \
+		training/regstream_training/ontology.json "$doc"
 	scripts/notices.sh "$runtime" >"$doc/THIRD-PARTY-NOTICES.txt"
 	for shell in "${!completions[@]}"; do
 		mkdir -p "$(dirname "$stage/${completions[$shell]}")"

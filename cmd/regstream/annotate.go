@@ -8,9 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"go.opentelemetry.io/otel"
 
-	"regstream/inference"
-	"regstream/internal/annotate"
-	"regstream/internal/companion"
+	texts "regstream/internal/app/annotate"
+	"regstream/internal/page/annotate"
 	"regstream/internal/source"
 )
 
@@ -18,8 +17,9 @@ func annotateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "annotate FILE...",
 		Short: "Find sentences, references, headings, the actor, time limits and risks in your own texts",
-		Long: `Reads JSON Lines of id and text, and prints each record with its annotations. Fields of other names stay, and blocks, as
-on a page, give cues for headings. Offsets count code points from the start of text. - is standard input.
+		Long: `Reads JSON Lines of id and text, and prints each record with its annotations. Fields of other names
+stay, and blocks, as on a page, give cues for headings.
+Offsets count code points from the start of text. - is standard input.
 A bad line is reported, the rest go through, and the exit status is 1.`,
 		Example: `  regstream annotate --annotate references policies.jsonl | jq -c '.references[]'
   regstream annotate --risk-register register.csv policies.jsonl
@@ -32,12 +32,16 @@ A bad line is reported, the rest go through, and the exit status is 1.`,
 			return misuse{errors.New("--risk-signals needs --risk-register")}
 		}
 		return in.withAnnotator(func(annotator annotate.Annotator) error {
-			job := annotate.Job{Annotator: annotator, Workers: in.config.Workers, Signals: *signals, Out: cmd.OutOrStdout(), Refuse: in.refuse}
+			job := texts.Job{
+				Annotator: annotator, Workers: in.config.Workers, Signals: *signals,
+				Out: cmd.OutOrStdout(), Refuse: in.refuse,
+			}
 			for _, path := range in.args {
 				err := source.WithText(path, cmd.InOrStdin(), func(text io.Reader) error { return job.Read(ctx, path, text) })
 				if ctx.Err() != nil {
 					return ctx.Err()
-				} else if err != nil {
+				}
+				if err != nil {
 					in.refuse("annotate", err)
 				}
 			}
@@ -48,12 +52,14 @@ A bad line is reported, the rest go through, and the exit status is 1.`,
 
 // withAnnotator has the taggers open while use runs, without the region model.
 func (in *invocation) withAnnotator(use func(annotate.Annotator) error) error {
-	in.config.Identifier, in.config.IdentifierModel, in.config.Model = "rules", "", "" // which needs none
-	return in.withModel(func(model *inference.Model) error {
-		annotator, err := annotate.New(in.config, companion.Of(model.Info().Companions), otel.Tracer("regstream/annotate"))
-		if err != nil {
-			return err
-		}
-		return use(annotator)
-	})
+	in.config.Device = "cpu" // a GPU takes longer to start than the taggers take on most inputs
+	models, err := annotate.OpenModels(in.cmd.Context(), in.config, in.log)
+	if err != nil {
+		return err
+	}
+	annotator, err := annotate.New(in.config, models, otel.Tracer("regstream/annotate"))
+	if err == nil {
+		err = use(annotator)
+	}
+	return errors.Join(err, models.Close())
 }

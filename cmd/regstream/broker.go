@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"regstream/config"
-	"regstream/internal/broker"
+	"regstream/internal/kafka/broker"
 	"regstream/internal/telemetry"
 )
 
@@ -13,7 +13,8 @@ func brokerCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "broker",
 		Short: "Run the embedded Kafka broker, for development",
-		Long:  "Runs one node that speaks Kafka's protocol, with no replication and no authentication. Not for production.",
+		Long: "Runs one node that speaks Kafka's protocol, with no replication and no authentication. " +
+			"Not for production.",
 		Example: `  regstream broker
   regstream broker --listen 127.0.0.1:19092 --data ./broker-data`,
 		Args: cobra.NoArgs,
@@ -23,12 +24,15 @@ func brokerCommand() *cobra.Command {
 				return failure{error: err}
 			}
 			defer cluster.Close()
-			telemetry.NewLogger(cmd.ErrOrStderr(), "info", false).Info("broker listening", "address", cluster.ListenAddrs()[0])
+			log := telemetry.NewLogger(cmd.ErrOrStderr(), "info", false)
+			log.Info("broker listening", "address", cluster.ListenAddrs()[0])
 			<-cmd.Context().Done()
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&listen, "listen", config.Default().Brokers[0], "the address to listen on, which clients are also told to use")
-	cmd.Flags().StringVar(&data, "data", "", "a `folder` that keeps records and offsets across restarts (default: memory only)")
+	cmd.Flags().StringVar(&listen, "listen", config.Default().Brokers[0],
+		"the address to listen on, which clients are also told to use")
+	cmd.Flags().StringVar(&data, "data", "",
+		"a `folder` that keeps records and offsets across restarts (default: memory only)")
 	return cmd
 }

@@ -32,7 +32,8 @@ func addCompletions(root *cobra.Command) {
 
 // completeArgument goes by the usage line, such as "eval GOLD [FOUND]". Every argument there but ID is a file.
 func completeArgument(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	names, complete := strings.Fields(cmd.Use)[1:], cobra.NoFileCompletions
+	names := strings.Fields(cmd.Use)[1:]
+	complete := cobra.NoFileCompletions
 	if len(args) < len(names) || strings.Contains(cmd.Use, "...") {
 		switch name := names[min(len(args), len(names)-1)]; {
 		case strings.HasSuffix(name, ".yaml"):
@@ -102,7 +103,8 @@ func someOf(words []string, alone ...string) cobra.CompletionFunc {
 	}
 }
 
-// completeTopic offers the topics of events under their configured names. It does not ask Kafka, which could hang the shell.
+// completeTopic offers the topics of events under their configured names. It does not ask Kafka, which could
+// hang the shell.
 func completeTopic(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	sources := config.Sources{Environment: os.Environ()}
 	sources.File, _ = cmd.Flags().GetString("config")
@@ -116,5 +118,15 @@ func completeTopic(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.Sh
 		cfg = config.Default()
 	}
 	t := cfg.Topics
-	return []string{t.Pages, t.Snippets, t.PageResults, t.DeadLetters, t.Provisions, t.Changes, t.Documents}, cobra.ShellCompDirectiveNoFileComp
+	names := []string{
+		t.Pages,
+		t.Snippets,
+		t.PageResults,
+		t.DeadLetters,
+		t.Clauses,
+		t.Provisions,
+		t.Changes,
+		t.Documents,
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ func TestCompletion(t *testing.T) {
 		folders    = cobra.ShellCompDirectiveFilterDirs
 		extensions = cobra.ShellCompDirectiveFilterFileExt
 	)
-	t.Chdir(t.TempDir())
+	isolate(t)
 	if err := os.WriteFile("own.yaml", []byte("topics: {pages: from-file}"), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -43,30 +42,30 @@ func TestCompletion(t *testing.T) {
 		{"broker --data ", folders, ""},
 		{"align --pages ", files, ""},
 		{"extract --workers ", words, ""},
-		{"extract --emit ", words, "snippets page-results provisions pages"},
+		{"extract --emit ", words, "snippets page-results provisions clauses documents tree pages"},
 		{"extract --format ", words, "jsonl csv label-studio"},
 		{"eval --format ", words, "table json"},
-		{"extract --annotate ", words, "all none sentences references headings actor time_limits"},
-		{"extract --annotate sentences,headings,re", words, "sentences,headings,references sentences,headings,actor"},
+		{"extract --annotate ", words, "all none sentences references headings actor time_limits amounts"},
+		{
+			"extract --annotate sentences,headings,re",
+			words, "sentences,headings,references sentences,headings,actor",
+		},
 		{"publish --legal-status ", words, "proposed final unknown"},
 		{"tail --config missing.yaml --topic ", words, "regulation.pages regulation.snippets"},
-		{"tail --config own.yaml --topics-page-results from-flag --topic ", words, "from-file from-variable from-flag regulation.dead-letters"},
+		{
+			"tail --config own.yaml --topics-page-results from-flag --topic ",
+			words, "from-file from-variable from-flag regulation.dead-letters",
+		},
 	} {
-		var out strings.Builder
-		root := newRoot()
-		root.SetOut(&out)
-		root.SetErr(io.Discard)
-		root.SetArgs(append([]string{cobra.ShellCompNoDescRequestCmd}, strings.Split(c.line, " ")...))
-		if status := execute(t.Context(), root); status != 0 {
-			t.Fatalf("%q: exit status %d", c.line, status)
-		}
-		lines, want := strings.Fields(out.String()), strings.Fields(c.offers)
+		out, _ := runLine(t, 0, append([]string{cobra.ShellCompNoDescRequestCmd}, strings.Split(c.line, " ")...)...)
+		lines := strings.Fields(out)
+		want := strings.Fields(c.offers)
 		offers, directive := lines[:len(lines)-1], lines[len(lines)-1]
 		if len(want) > 0 && len(offers) > len(want) {
 			offers = offers[:len(want)]
 		}
 		if !slices.Equal(offers, want) || directive != fmt.Sprintf(":%d", c.directive) {
-			t.Errorf("%q: got %q, want %q and :%d", c.line, lines, want, c.directive)
+			t.Errorf("completing %q gave %q, want %q and :%d", c.line, lines, want, c.directive)
 		}
 	}
 }

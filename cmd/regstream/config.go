@@ -10,10 +10,13 @@ func configCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config",
 		Short: "Check the settings, and print them as YAML",
-		Long:  "Prints the settings that run would use: the defaults, under the YAML file, REGSTREAM_* variables and flags.\nSecrets are hidden. It does not open the model or reach Kafka.",
+		Long: "Prints the settings that run would use: " +
+			"the defaults, under the YAML file, REGSTREAM_* variables and flags.\n" +
+			"Secrets are hidden. It does not open the model or reach Kafka.",
 		Example: `  regstream config > regstream.yaml
   regstream config --config regstream.yaml`,
 		Args: cobra.NoArgs,
 	}
-	return define(cmd, func(_ context.Context, in *invocation) error { return in.config.WriteYAML(cmd.OutOrStdout()) }, allKeys)
+	printSettings := func(_ context.Context, in *invocation) error { return in.config.WriteYAML(cmd.OutOrStdout()) }
+	return define(cmd, printSettings, allKeys)
 }

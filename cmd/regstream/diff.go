@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"regstream/inference"
-	"regstream/internal/extract"
-	"regstream/internal/redline"
+	"regstream/internal/app/extract"
+	"regstream/internal/export/redline"
+	"regstream/internal/page"
 	"regstream/pipeline"
 	"regstream/schemas"
 )
@@ -33,27 +33,39 @@ It prints a redline, with [-deleted-] and {+inserted+} words, and exits with 0 w
 		if in.args[0] == "-" && in.args[1] == "-" {
 			return misuse{errors.New("only one of OLD and NEW can be standard input")}
 		}
-		return in.withModel(func(model *inference.Model) (err error) {
-			p, job := pipeline.Pipeline{Config: in.config, Model: model, Log: in.log}, extract.Job{Out: cmd.OutOrStdout(), Refuse: in.refuse}
+		return in.withModel(func(model *page.Models) error {
+			judge, err := model.Judge(in.config)
+			if err != nil {
+				return err
+			}
+			p := pipeline.Pipeline{Config: in.config, Model: model, Log: in.log}
+			job := extract.Job{Out: cmd.OutOrStdout(), Refuse: in.refuse, Judge: judge}
 			var versions [2][]*schemas.PageResult
 			for i, path := range in.args {
-				if job.Items, err = in.read(ctx, reader, []string{path}); err != nil {
+				job.Items, err = in.read(ctx, reader, []string{path})
+				if err != nil {
 					return err
 				}
-				// With a part of a file left out, the changes would be false.
-				if versions[i], err = job.OneVersion(ctx, p); in.refused > 0 {
+				versions[i], err = job.OneVersion(ctx, p)
+				if in.refused > 0 { // with a part of a file left out, the changes would be false
 					return nil
-				} else if err != nil {
+				}
+				if err != nil {
 					return fmt.Errorf("%s: %w", path, err)
 				}
 			}
-			r, err := extract.Diff(ctx, p, versions[0], versions[1])
+			r, err := job.Diff(ctx, versions[0], versions[1], in.log)
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return job.Changes(r.Changes)
 			}
-			return redline.Write(job.Out, r.Changes, term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "")
+			inColour := term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == ""
+			if err := redline.Write(job.Out, r.Changes, inColour); err != nil {
+				return err
+			}
+			return job.Uncompared(r)
 		})
 	}, modelKeys, fileKeys, fetchKeys)
 }

@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"regstream/inference"
-	"regstream/internal/extract"
+	"regstream/internal/app/extract"
+	"regstream/internal/page"
 	"regstream/pipeline"
 )
 
 func extractCommand() *cobra.Command {
-	emit := choice{"snippets", []string{"snippets", "page-results", "provisions", "pages"}}
+	emits := []string{"snippets", "page-results", "provisions", "clauses", "documents", "tree", "pages"}
+	emit := choice{"snippets", emits}
 	format := choice{"jsonl", []string{"jsonl", "csv", "label-studio"}}
 	cmd := &cobra.Command{
 		Use:   "extract FILE...",
@@ -31,7 +32,8 @@ func extractCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().Var(&emit, "emit", "what to print: snippets, page-results, provisions, pages")
+	cmd.Flags().Var(&emit, "emit",
+		"what to print: snippets, page-results, provisions, clauses, documents, pages, or tree: clauses with no model")
 	cmd.Flags().Var(&format, "format", "jsonl; csv, an obligations register for Excel; or label-studio, tasks to correct")
 	reader := documentFlags(cmd)
 	return define(cmd, func(ctx context.Context, in *invocation) error {
@@ -43,11 +45,22 @@ func extractCommand() *cobra.Command {
 		if emit.value == "pages" {
 			return job.Pages(ctx)
 		}
-		return in.withModel(func(model *inference.Model) error {
+		if emit.value == "tree" {
+			return job.Tree(ctx)
+		}
+		return in.withModel(func(model *page.Models) error {
+			job.Judge, err = model.Judge(in.config)
+			if err != nil {
+				return err
+			}
 			p := pipeline.Pipeline{Config: in.config, Model: model, Log: in.log}
 			switch {
 			case emit.value == "page-results":
 				return job.PageResults(ctx, p)
+			case emit.value == "clauses":
+				return job.Clauses(ctx, p)
+			case emit.value == "documents":
+				return job.Documents(ctx, p)
 			case format.value == "csv":
 				return job.Register(ctx, p)
 			case emit.value == "provisions":

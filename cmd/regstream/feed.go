@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"regstream/internal/feed"
+	"regstream/internal/app/feed"
+	"regstream/internal/app/publish"
 	"regstream/internal/httpserve"
-	"regstream/internal/publish"
 	"regstream/internal/telemetry"
 )
 
@@ -21,7 +21,8 @@ func feedCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "feed FEEDS.yaml",
 		Short: "Poll RSS and Atom feeds and URLs, and publish what is new or changed",
-		Long: `Follows each feed in the file until it is stopped. docs/feeds.md describes the file. The shortest is:
+		Long: `Follows each feed in the file until it is stopped. docs/publishing.md describes the file.
+The shortest is:
 
   feeds:
     - name: notices
@@ -32,12 +33,17 @@ func feedCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	cmd.Flags().BoolVar(&job.Once, "once", false, "poll each feed once, and exit")
-	cmd.Flags().StringVar(&state, "state", "", "the `file` of what has been seen (default: FEEDS.state, beside the feeds file)")
+	cmd.Flags().StringVar(&state, "state", "",
+		"the `file` of what has been seen (default: FEEDS.state, beside the feeds file)")
 	return define(cmd, func(ctx context.Context, in *invocation) (err error) {
-		if job.Feeds, err = feed.Load(in.args[0]); err != nil {
+		feedsFile := in.args[0]
+		job.Feeds, err = feed.Load(feedsFile)
+		if err != nil {
 			return misuse{err}
 		}
-		if job.State, err = feed.OpenState(cmp.Or(state, strings.TrimSuffix(in.args[0], filepath.Ext(in.args[0]))+".state")); err != nil {
+		besideFeeds := strings.TrimSuffix(feedsFile, filepath.Ext(feedsFile)) + ".state"
+		job.State, err = feed.OpenState(cmp.Or(state, besideFeeds))
+		if err != nil {
 			return err
 		}
 		defer job.State.Close()
@@ -60,7 +66,10 @@ func feedCommand() *cobra.Command {
 			return err
 		}
 		defer publisher.Close()
-		job.Config, job.Log, job.Meters, job.Publisher = in.config, in.log, meters, publisher
+		job.Config = in.config
+		job.Log = in.log
+		job.Meters = meters
+		job.Publisher = publisher
 		return job.Run(ctx)
 	}, kafkaKeys, writerKeys, fileKeys, fetchKeys, []string{"http"})
 }

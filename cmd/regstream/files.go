@@ -11,8 +11,8 @@ import (
 	"regstream/schemas"
 )
 
-const filesHelp = `A file may be PDF, DOCX, HTML, legislation XML, text or Markdown, or JSON Lines with one page to a line; any of them
-may be gzipped. A folder is read whole, a URL is downloaded, and - is standard input.
+const filesHelp = `A file may be PDF, DOCX, HTML, legislation XML, text or Markdown, or JSON Lines with one page to a
+line; any of them may be gzipped. A folder is read whole, a URL is downloaded, and - is standard input.
 A bad file or line is reported, the rest go through, and the exit status is 1.`
 
 func needFiles(_ *cobra.Command, args []string) error {
@@ -25,9 +25,11 @@ func needFiles(_ *cobra.Command, args []string) error {
 // documentFlags gives a command --id and the metadata flags, and returns the reader that they fill in.
 func documentFlags(cmd *cobra.Command) *source.Reader {
 	reader := new(source.Reader)
-	cmd.Flags().StringVar(&reader.ID, "id", "", "the document's id (default: its path without the extension, behind the publisher)")
+	cmd.Flags().StringVar(&reader.ID, "id", "",
+		"the document's id (default: its path without the extension, behind the publisher)")
 	for _, field := range source.Fields {
-		cmd.Flags().Var(metadataFlag{field.Name, &reader.Metadata}, strings.ReplaceAll(field.Name, "_", "-"), field.Help)
+		flagName := strings.ReplaceAll(field.Name, "_", "-")
+		cmd.Flags().Var(metadataFlag{field.Name, &reader.Metadata}, flagName, field.Help)
 	}
 	return reader
 }

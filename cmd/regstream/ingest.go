@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"regstream/internal/ingest"
+	"regstream/internal/app/ingest"
+	"regstream/internal/httpserve"
 	"regstream/internal/telemetry"
 )
 
@@ -28,7 +29,7 @@ GET /openapi.yaml describes both. Off loopback it needs a bearer token. --listen
 			return err
 		}
 		err = ingest.Server{Config: in.config, Log: in.log, Meters: meters, Metrics: metrics}.Run(ctx)
-		if errors.Is(err, ingest.ErrNeedsToken) {
+		if errors.Is(err, httpserve.ErrNeedsToken) {
 			return misuse{err}
 		}
 		return err

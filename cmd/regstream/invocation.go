@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"regstream/config"
-	"regstream/inference"
+	"regstream/internal/page"
 	"regstream/internal/telemetry"
 )
 
@@ -29,7 +29,7 @@ type invocation struct {
 }
 
 // services are the commands that run until they are stopped.
-var services = []string{"run", "assemble", "feed", "ingest", "console"}
+var services = []string{"run", "assemble", "feed", "ingest", "index", "console"}
 
 // misuse is an error of usage that only the action can find.
 type misuse struct{ error }
@@ -42,32 +42,46 @@ func define(cmd *cobra.Command, action func(context.Context, *invocation) error,
 		if err != nil {
 			return err
 		}
-		asJSON := cfg.Log.Format == "json" || (cfg.Log.Format == "auto" && slices.Contains(services, cmd.Name()) && !term.IsTerminal(int(os.Stderr.Fd())))
-		in := &invocation{cmd: cmd, args: args, config: cfg, log: telemetry.NewLogger(cmd.ErrOrStderr(), cfg.Log.Level, asJSON)}
+		in := &invocation{cmd: cmd, args: args, config: cfg}
+		in.log = telemetry.NewLogger(cmd.ErrOrStderr(), cfg.Log.Level, in.logsJSON())
 		flush, err := telemetry.StartTracing(cmd.Context(), version, in.log)
 		if err != nil {
 			return err
 		}
 		defer flush()
-
-		switch err = action(cmd.Context(), in); {
-		case errors.As(err, new(misuse)):
-			return err
-		case errors.Is(err, context.Canceled) && slices.Contains(services, cmd.Name()) && !cmd.Flags().Changed("once"):
-			return nil // it was stopped before it had started
-		case errors.Is(err, context.Canceled):
-			err = errors.New("interrupted")
-		case err == nil && in.refused > 0:
-			err = fmt.Errorf("refused %d of the inputs, as listed above", in.refused)
-		case err == nil:
-			return nil
-		}
-		if asJSON {
-			in.log.Error("failed", "error", err)
-		}
-		return failure{err, asJSON}
+		return in.outcome(action(cmd.Context(), in))
 	}
 	return cmd
+}
+
+func (in *invocation) isService() bool { return slices.Contains(services, in.cmd.Name()) }
+
+func (in *invocation) logsJSON() bool {
+	if in.config.Log.Format == "auto" {
+		return in.isService() && !term.IsTerminal(int(os.Stderr.Fd()))
+	}
+	return in.config.Log.Format == "json"
+}
+
+// outcome makes an action's error into the command's.
+func (in *invocation) outcome(err error) error {
+	stopped := errors.Is(err, context.Canceled)
+	switch {
+	case errors.As(err, new(misuse)):
+		return err
+	case stopped && in.isService() && !in.cmd.Flags().Changed("once") && !in.cmd.Flags().Changed("idle"):
+		return nil // it was stopped before it had started
+	case stopped:
+		err = errors.New("interrupted")
+	case err == nil && in.refused > 0:
+		err = fmt.Errorf("refused %d of the inputs, as listed above", in.refused)
+	case err == nil:
+		return nil
+	}
+	if in.logsJSON() {
+		in.log.Error("failed", "error", err)
+	}
+	return failure{err, in.logsJSON()}
 }
 
 // refuse reports one bad input. The command goes on, and then exits with 1.
@@ -78,9 +92,9 @@ func (in *invocation) refuse(place string, err error) {
 	in.cmd.PrintErrf("regstream: %s: %v\n", place, err)
 }
 
-// withModel has the model open while use runs.
-func (in *invocation) withModel(use func(*inference.Model) error) error {
-	model, err := inference.Open(in.cmd.Context(), in.config, in.log)
+// withModel has the models open while use runs.
+func (in *invocation) withModel(use func(*page.Models) error) error {
+	model, err := page.Open(in.cmd.Context(), in.config, in.log)
 	if err != nil {
 		return err
 	}

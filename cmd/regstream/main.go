@@ -34,9 +34,9 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(demoCommand(), runCommand(), assembleCommand(), publishCommand(), withdrawCommand(), statusCommand(),
-		feedCommand(), ingestCommand(), tailCommand(), consoleCommand(),
+		feedCommand(), ingestCommand(), tailCommand(), indexCommand(), searchCommand(), consoleCommand(),
 		extractCommand(), diffCommand(), annotateCommand(), evalCommand(), alignCommand(), segmentsCommand(),
-		benchCommand(), redriveCommand(), configCommand(), brokerCommand())
+		benchCommand(), redriveCommand(), configCommand(), checkCommand(), brokerCommand())
 	addCompletions(root)
 	return root
 }

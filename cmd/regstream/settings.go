@@ -13,13 +13,19 @@ import (
 
 // The settings that each kind of command uses, by key or by section.
 var (
-	kafkaKeys   = []string{"brokers", "connect_timeout", "tls.", "sasl.", "registry.", "topics."}
-	writerKeys  = []string{"compression", "max_message_bytes"}
-	fileKeys    = []string{"limits.page_bytes", "files."}
-	fetchKeys   = []string{"fetch."}
-	modelKeys   = []string{"identifier", "ensemble_weight", "model", "device", "gpu", "workers", "batch.", "window", "overlap", "ignore_o_threshold", "min_snippet_length", "min_confidence", "onnxruntime", "limits.", "annotate", "taggers.", "risk."}
-	serviceKeys = []string{"group", "session_timeout", "drain_timeout", "http", "stall_timeout"}
-	allKeys     = []string{""}
+	kafkaKeys  = []string{"brokers", "connect_timeout", "tls.", "sasl.", "oauth.", "registry.", "topics."}
+	writerKeys = []string{"compression", "max_message_bytes"}
+	fileKeys   = []string{"limits.page_bytes", "files."}
+	fetchKeys  = []string{"fetch."}
+	modelKeys  = []string{
+		"identifier", "ensemble_weight", "model", "device", "gpu", "workers", "batch.", "window", "overlap",
+		"ignore_o_threshold", "min_snippet_length", "min_confidence", "onnxruntime", "limits.",
+		"annotate", "taggers.", "risk.",
+	}
+	serviceKeys = []string{
+		"group", "delivery", "transaction_timeout", "session_timeout", "drain_timeout", "http", "stall_timeout",
+	}
+	allKeys = []string{""}
 )
 
 // addSettings gives a command --config and a flag for each of the settings, and returns the function that loads them.
@@ -28,9 +34,11 @@ func addSettings(cmd *cobra.Command, keys ...[]string) func() (config.Config, er
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&sources.File, "config", "", "a YAML `file` of settings (or "+config.FileVariable+")")
-	defaults, prefixes := config.Default(), append(slices.Concat(keys...), "log.")
+	defaults := config.Default()
+	prefixes := append(slices.Concat(keys...), "log.")
 	for _, s := range defaults.Settings() {
-		if s.Flag() == "" || !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s.Key, prefix) }) {
+		isUsed := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s.Key, prefix) })
+		if s.Flag() == "" || !isUsed {
 			continue
 		}
 		help := s.Help

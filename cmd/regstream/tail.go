@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"regstream/internal/tail"
+	"regstream/internal/app/tail"
 )
 
 func tailCommand() *cobra.Command {
-	var job tail.Job
+	var printer tail.Printer
 	cmd := &cobra.Command{
 		Use:   "tail",
 		Short: "Print a topic's events as JSON Lines",
@@ -20,18 +20,19 @@ func tailCommand() *cobra.Command {
   regstream tail --topic regulation.dead-letters | jq -r .message`,
 		Args: cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error {
-			if job.Idle < 0 {
+			if printer.Idle < 0 {
 				return errors.New("--idle must not be negative")
 			}
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&job.Topic, "topic", "", "the topic to read (default: the snippets topic)")
-	cmd.Flags().BoolVar(&job.FromBeginning, "from-beginning", false, "start with the oldest event, not the next new one")
-	cmd.Flags().DurationVar(&job.Idle, "idle", 0, "exit after this long with no event")
+	cmd.Flags().StringVar(&printer.Topic, "topic", "", "the topic to read (default: the snippets topic)")
+	cmd.Flags().BoolVar(&printer.FromBeginning, "from-beginning", false,
+		"start with the oldest event, not the next new one")
+	cmd.Flags().DurationVar(&printer.Idle, "idle", 0, "exit after this long with no event")
 	return define(cmd, func(ctx context.Context, in *invocation) error {
-		job.Config, job.Log, job.Out, job.Refuse = in.config, in.log, cmd.OutOrStdout(), in.refuse
-		job.Topic = cmp.Or(job.Topic, in.config.Topics.Snippets)
-		return job.Run(ctx)
+		printer.Config, printer.Log, printer.Out, printer.Refuse = in.config, in.log, cmd.OutOrStdout(), in.refuse
+		printer.Topic = cmp.Or(printer.Topic, in.config.Topics.Snippets)
+		return printer.Run(ctx)
 	}, kafkaKeys)
 }

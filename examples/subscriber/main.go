@@ -1,4 +1,7 @@
-// Command subscriber prints each of regstream's snippets once. It uses only the schemas package, so it needs no cgo.
+// Command subscriber prints each of regstream's snippets once. It needs no cgo.
+//
+// It reads with regstream's consumer package, which gives only committed records. Don't use kafka-go's own Reader if
+// the service has delivery: exactly-once. Even with ReadCommitted, it gives aborted records and transaction markers.
 package main
 
 import (
@@ -6,51 +9,59 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"log/slog"
 	"os"
 	"os/signal"
-	"time"
+	"sync"
 
-	"github.com/segmentio/kafka-go"
-
+	"regstream/config"
+	"regstream/consumer"
 	"regstream/schemas"
 )
 
 func main() {
-	broker := flag.String("broker", "127.0.0.1:9092", "a Kafka broker")
-	topic := flag.String("topic", "regulation.snippets", "the topic of snippets")
+	cfg := config.Default()
+	cfg.Group = "go-example"
+	flag.StringVar(&cfg.Brokers[0], "broker", cfg.Brokers[0], "a Kafka broker")
+	flag.StringVar(&cfg.Topics.Snippets, "topic", cfg.Topics.Snippets, "the topic of snippets")
+	flag.StringVar(&cfg.Topics.Schemas, "schemas", cfg.Topics.Schemas, "the topic of schemas")
 	count := flag.Int("count", -1, "exit after this many snippets")
 	flag.Parse()
-	if err := subscribe(*broker, *topic, *count); err != nil {
+	if err := subscribe(cfg, *count); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func subscribe(broker, topic string, count int) error {
+func subscribe(cfg config.Config, count int) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	reader := kafka.NewReader(kafka.ReaderConfig{Brokers: []string{broker}, Topic: topic, GroupID: "go-example", MaxWait: time.Second})
-	defer reader.Close()
+	warnings := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	group, err := consumer.NewGroup(cfg, cfg.Topics.Snippets, warnings)
+	if err != nil {
+		return err
+	}
 
-	// Set Lookup to read a registry's framing, or the events of a newer release.
-	var decoder schemas.Decoder
-	// Delivery is at least once, and a duplicate has the same id. In your database, make id the primary key.
+	// The decoder knows the schemas of this release and of earlier ones. Lookup finds those of later ones.
+	decoder := schemas.Decoder{Lookup: lookupIn(cfg, warnings)}
+	// A duplicate has the same id. One can come unless the service has delivery: exactly-once, and also if you stop
+	// between storing a snippet and the commit. In your database, make id the primary key.
 	seen := map[string]bool{}
-	for len(seen) != count {
-		message, err := reader.FetchMessage(ctx)
-		if err != nil {
-			return err
-		}
+	var mutex sync.Mutex // each partition has a goroutine
+	return group.Run(ctx, func(ctx context.Context, record consumer.Record, done func(stored bool)) error {
 		var snippet schemas.Snippet
-		if err := decoder.DecodeInto(ctx, message.Value, &snippet); err != nil {
-			return fmt.Errorf("partition %d offset %d: %w", message.Partition, message.Offset, err)
+		if err := decoder.DecodeInto(ctx, record.Value, &snippet); err != nil {
+			return fmt.Errorf("partition %d offset %d: %w", record.Partition, record.Offset, err)
 		}
-		if !seen[snippet.ID] {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if !seen[snippet.ID] && len(seen) != count {
 			seen[snippet.ID] = true
 			fmt.Printf("%s %s %s %q\n", snippet.ID, snippet.Kind, snippet.Label, snippet.Text)
 		}
-		if err := reader.CommitMessages(ctx, message); err != nil { // only once the snippet is stored
-			return err
+		done(seen[snippet.ID]) // only a snippet that is stored is committed
+		if len(seen) == count {
+			stop()
 		}
-	}
-	return nil
+		return nil
+	})
 }

@@ -13,9 +13,8 @@ import (
 
 	"regstream/config"
 	"regstream/consumer"
-	"regstream/internal/catalog"
-	"regstream/internal/cluster"
-	"regstream/internal/document"
+	"regstream/internal/document/provision"
+	"regstream/internal/kafka/events"
 	"regstream/producer"
 	"regstream/schemas"
 )
@@ -24,87 +23,115 @@ import (
 type Assembler struct {
 	config  config.Config
 	log     *slog.Logger
-	judge   document.Judge
+	judge   provision.Judge
 	tracer  trace.Tracer
 	metrics *metrics
 	group   *consumer.Group
 
-	encoder schemas.Encoder
-	decoder *schemas.Decoder
-	reader  *consumer.Reader
-	writer  *producer.Producer
+	client    *events.Client
+	reader    *consumer.Reader
+	announced *events.Writer // outside any transaction. Each owner has its own.
 
-	building chan struct{} // bounds the documents that are in memory at once
-	progress sync.Map      // by partition: when a restore or a revision last got on
-	kept     sync.Map      // by partition: the ledger that its last owner here left
+	placement events.Placement
+
+	stepSlots chan struct{} // bounds the documents that are in memory at once
+	progress  sync.Map      // by partition: when a restore or a revision last got on
+	released  sync.Map      // by partition: the *releasedState of its last owner here
 }
 
 // New prepares a member. It connects in Run.
-func New(cfg config.Config, judge document.Judge, log *slog.Logger, meters metric.MeterProvider) (a *Assembler, err error) {
-	cfg.Group += "-assemble"
-	a = &Assembler{config: cfg, log: log, judge: judge, tracer: otel.Tracer("regstream/assemble"), building: make(chan struct{}, 2)}
-	if a.metrics, err = newMetrics(meters.Meter("regstream/assemble")); err != nil {
+func New(client *events.Client, judge provision.Judge, meters metric.MeterProvider) (*Assembler, error) {
+	metrics, err := newMetrics(meters.Meter("regstream/assemble"))
+	if err != nil {
 		return nil, err
 	}
-	a.group, err = consumer.NewGroup(cfg, cfg.Topics.PageResults, log)
-	return a, err
+	tier := client.DocumentTier()
+	cfg := client.Config
+	cfg.Group = tier.Group
+	return &Assembler{
+		config:    cfg,
+		log:       client.Log,
+		judge:     judge,
+		tracer:    otel.Tracer("regstream/assemble"),
+		metrics:   metrics,
+		group:     client.Member(tier),
+		client:    client,
+		reader:    client.Reader,
+		stepSlots: make(chan struct{}, 2),
+	}, nil
 }
 
 // Run works until ctx ends, and then drains.
 func (a *Assembler) Run(ctx context.Context) error {
+	a.released.Clear() // the topics may have been made anew since an earlier run
 	if err := a.connect(ctx); err != nil {
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // It was stopped while it connected.
 		}
 		return err
 	}
-	defer a.reader.Close()
-	defer a.writer.Close()
+	a.announced.Serve(a.group)
 	return a.group.RunOwners(ctx, func(ctx context.Context, partition int) (consumer.Handler, func() error) {
-		o := a.newOwner(partition)
+		o := a.newOwner(partition, consumer.TransactionOf(ctx))
 		return o.handle, func() error { return o.run(ctx) }
 	})
 }
 
 func (a *Assembler) connect(ctx context.Context) error {
-	cfg, topics := a.config, a.config.Topics
-	c, err := cluster.Connect(ctx, cfg, a.log)
-	if err != nil {
+	topics := a.config.Topics
+	c := a.client.Cluster
+	if err := c.Await(ctx); err != nil {
 		return err
 	}
-	defer c.Close()
 	if err := c.EnsureTopics(ctx, topics.PageResults); err != nil {
 		return err
-	} else if cfg.Topics.Partitions, err = c.Partitions(ctx, topics.PageResults); err != nil {
-		return err
 	}
-	writers, err := catalog.New(cfg, a.log)
+	partitions, err := c.PartitionsNow(ctx, topics.PageResults)
 	if err != nil {
 		return err
 	}
-	a.decoder = &schemas.Decoder{Lookup: writers.Lookup}
-	a.encoder, err = writers.Announce(ctx, map[string]*schemas.Schema{
-		topics.Provisions: new(schemas.Provision).Schema(), topics.Changes: new(schemas.Change).Schema(),
-		topics.Documents: new(schemas.Document).Schema(), topics.DeadLetters: new(schemas.DeadLetter).Schema(),
-	}, topics.State)
+	a.announced, err = a.client.Announce(ctx, events.Announcement{
+		Writes: []schemas.Event{
+			new(schemas.Clause), new(schemas.Provision), new(schemas.Change), new(schemas.Document),
+			new(schemas.DeadLetter),
+		},
+		OtherTopics: []string{topics.State},
+		Partitions:  partitions,
+	})
 	if err != nil {
 		return err
 	}
-	c.Close() // to forget that the topics were missing
-	for _, topic := range []string{topics.State, topics.Provisions, topics.Documents} {
-		if err := c.EnsureTopics(ctx, topic); err != nil {
+	return a.placeDocuments(ctx)
+}
+
+// placeDocuments finds how many partitions the documents are placed among, and on the first start fixes that.
+func (a *Assembler) placeDocuments(ctx context.Context) (err error) {
+	topics := a.config.Topics
+	needed := []string{topics.PageResults, topics.State, topics.Clauses, topics.Provisions, topics.Documents}
+	a.placement, err = a.client.Placement(ctx)
+	if err != nil {
+		return err
+	}
+	least := a.placement.Partitions
+	for _, topic := range needed {
+		n, err := a.client.Cluster.PartitionsNow(ctx, topic)
+		if err != nil {
 			return err
-		} else if n, err := c.Partitions(ctx, topic); err != nil {
-			return err
-		} else if n != cfg.Topics.Partitions {
-			return fmt.Errorf("%s has %d partitions, and must have as many as %s, which has %d", topic, n, topics.PageResults, cfg.Topics.Partitions)
+		}
+		if n < least {
+			return fmt.Errorf("%s has %d partitions, and documents are placed among %d: "+
+				"add some with `kafka-topics.sh --alter --topic %[1]s --partitions %[3]d`", topic, n, least)
 		}
 	}
-	if a.reader, err = consumer.NewReader(cfg, a.log); err != nil {
-		return err
+	if a.placement.Fixed {
+		return nil
 	}
-	a.writer, err = producer.New(cfg, a.log)
-	return err
+	return a.announced.WriteAll(ctx, producer.Message{
+		Topic:     topics.State,
+		Partition: new(least - 1),
+		Key:       recordKey{kind: kindPlacement}.encode(),
+		Value:     mustJSON(least),
+	})
 }
 
 // Status is the group's. A partition that is being restored commits nothing, but is not stalled.

@@ -8,21 +8,29 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
-	"regstream/internal/revision"
+	"regstream/internal/document/revision"
 	"regstream/schemas"
 )
 
+// The reasons why page results are passed over.
+const (
+	skippedDuplicate = "duplicate"
+	skippedOlder     = "older"
+)
+
 type metrics struct {
-	revisions, changes, skipped, letters, repairs metric.Int64Counter
-	duration                                      metric.Float64Histogram
+	revisions, changes, held, skippedPages, deadLetters, repairs metric.Int64Counter
+
+	duration metric.Float64Histogram
 }
 
 func newMetrics(meter metric.Meter) (*metrics, error) {
 	var errs []error
-	// A counter that first appears at 1 shows no increase.
+	// Each series starts at 0, since one that first appears at 1 shows no increase.
 	counter := func(name, description, label string, values ...string) metric.Int64Counter {
 		c, err := meter.Int64Counter("regstream.assemble."+name, metric.WithDescription(description))
-		if errs = append(errs, err); label == "" {
+		errs = append(errs, err)
+		if label == "" {
 			c.Add(context.Background(), 0)
 		}
 		for _, value := range values {
@@ -30,16 +38,24 @@ func newMetrics(meter metric.Meter) (*metrics, error) {
 		}
 		return c
 	}
-	m := &metrics{
-		revisions: counter("revisions", "Revisions acknowledged, by state.", "state", schemas.StateCurrent, schemas.StateIncomplete, schemas.StateWithdrawn),
-		changes:   counter("changes", "Changes acknowledged, by type.", "type", schemas.ChangeAdded, schemas.ChangeAmended, schemas.ChangeRenumbered, schemas.ChangeRemoved),
-		skipped:   counter("skipped", "Page results passed over, by reason.", "reason", "duplicate", "older"),
-		letters:   counter("dead_letters", "Dead letters of the document tier, by reason.", "reason", schemas.Reasons()...),
-		repairs:   counter("repairs", "Records written again after another process's late write.", ""),
-	}
-	var err error
-	m.duration, err = meter.Float64Histogram("regstream.assemble.duration", metric.WithUnit("s"), metric.WithDescription("The time to make and write a revision."),
+	duration, err := meter.Float64Histogram("regstream.assemble.duration",
+		metric.WithUnit("s"),
+		metric.WithDescription("The time to make and write a revision."),
 		metric.WithExplicitBucketBoundaries(0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100))
+	m := &metrics{
+		revisions: counter("revisions", "Revisions acknowledged, by state.",
+			"state", schemas.StateCurrent, schemas.StateIncomplete, schemas.StateWithdrawn),
+		changes: counter("changes", "Changes acknowledged, by type.",
+			"type", schemas.ChangeAdded, schemas.ChangeAmended, schemas.ChangeRenumbered, schemas.ChangeRemoved),
+		held: counter("held", "Versions that are held, by reason.",
+			"reason", schemas.HeldUnrelated, schemas.HeldOlder, schemas.HeldMixed, schemas.HeldFailed),
+		skippedPages: counter("skipped", "Page results passed over, by reason.",
+			"reason", skippedDuplicate, skippedOlder),
+		deadLetters: counter("dead_letters", "Dead letters of the document tier, by reason.",
+			"reason", schemas.Reasons()...),
+		repairs:  counter("repairs", "Records written again after another process's late write.", ""),
+		duration: duration,
+	}
 	return m, errors.Join(append(errs, err)...)
 }
 
@@ -55,10 +71,14 @@ func (m *metrics) revised(ctx context.Context, r *revision.Revision, took time.D
 	m.revisions.Add(ctx, 1, with("state", r.Document.State))
 }
 
-func (m *metrics) passedOver(ctx context.Context, reason string, pages int) {
-	m.skipped.Add(ctx, int64(pages), with("reason", reason))
+func (m *metrics) versionHeld(ctx context.Context, reason string) {
+	m.held.Add(ctx, 1, with("reason", reason))
+}
+
+func (m *metrics) skipped(ctx context.Context, reason string, pages int) {
+	m.skippedPages.Add(ctx, int64(pages), with("reason", reason))
 }
 
 func (m *metrics) deadLetter(ctx context.Context, reason string) {
-	m.letters.Add(ctx, 1, with("reason", reason))
+	m.deadLetters.Add(ctx, 1, with("reason", reason))
 }

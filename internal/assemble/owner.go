@@ -12,30 +12,59 @@ import (
 	"regstream/producer"
 )
 
-// A ledger is kept this long after its partition is taken away. A rebalance takes all, and gives most back.
-const keptFor = time.Minute
+const (
+	// keepStateFor is how long a partition's state stays in memory after the partition is taken away. A rebalance takes
+	// all, and gives most back.
+	keepStateFor = time.Minute
+	inboxSize    = 32
+)
 
 // owner does all of one partition's work, in one goroutine.
 type owner struct {
 	store
-	inbox   chan delivery
-	held    []delivery // taken from the inbox, and not yet stored
-	latest  time.Time  // of the last record taken
-	idle    time.Time  // when it was taken
-	checked map[string]int64
+	inbox    chan delivery
+	unstored []delivery // taken from the inbox
+
+	lastRecordTime time.Time        // the timestamp of the last record stored
+	idleSince      time.Time        // when it was stored, or when others were last held back
+	checked        map[string]int64 // by topic: the offset up to which it has no late write
 }
 
+// delivery is a page result, and the call that lets its offset be committed.
 type delivery struct {
 	consumer.Record
 	done func(safe bool)
 }
 
-func (a *Assembler) newOwner(partition int) *owner {
-	o := &owner{store: store{Assembler: a, partition: partition, ledger: newLedger()}, inbox: make(chan delivery, 32)}
-	if kept, ok := a.kept.LoadAndDelete(partition); ok {
-		o.ledger = (*kept.(**ledger))
+// releasedState is what an owner leaves behind. Each is a new value, so that an earlier timer can't delete it.
+type releasedState struct {
+	state       *partitionState
+	transaction transaction // unless it was committed, the state has records that no reader will see
+}
+
+// newOwner takes a nil transaction unless delivery is exactly-once.
+func (a *Assembler) newOwner(partition int, within *consumer.Transaction) *owner {
+	state := newPartitionState()
+	left, _ := a.released.LoadAndDelete(partition)
+	if released, ok := left.(*releasedState); ok && released.transaction.isCommitted() {
+		state = released.state
 	}
-	return o
+	return &owner{
+		store: store{
+			Assembler:      a,
+			partitionState: state,
+			partition:      partition,
+			writer:         a.announced.In(within),
+			transaction:    transaction{within: within, stored: -1},
+		},
+		inbox: make(chan delivery, inboxSize),
+	}
+}
+
+func (o *owner) release() {
+	released := &releasedState{o.partitionState, o.transaction}
+	o.released.Store(o.partition, released)
+	time.AfterFunc(keepStateFor, func() { o.released.CompareAndDelete(o.partition, released) })
 }
 
 func (o *owner) handle(ctx context.Context, r consumer.Record, done func(bool)) error {
@@ -49,15 +78,18 @@ func (o *owner) handle(ctx context.Context, r consumer.Record, done func(bool)) 
 
 // run returns when the partition is taken away. What it has not stored by then is not committed.
 func (o *owner) run(ctx context.Context) error {
-	defer func() {
-		kept := new(o.ledger)
-		o.kept.Store(o.partition, kept)
-		time.AfterFunc(keptFor, func() { o.kept.CompareAndDelete(o.partition, kept) })
-	}()
+	defer o.release()
+	if o.partition >= o.placement.Partitions {
+		return o.forwardAll(ctx)
+	}
 	for {
 		err := o.serve(ctx)
-		if ctx.Err() != nil || (!errors.Is(err, errFenced) && !errors.Is(err, errMoved)) {
+		mustClaimAgain := errors.Is(err, errOtherWriter) || errors.Is(err, errRecordMoved)
+		if ctx.Err() != nil || !mustClaimAgain {
 			return err
+		}
+		if o.transaction.abort(err) {
+			return nil
 		}
 		// If the partition is no longer ours, the group is about to say so.
 		o.log.Warn("taking the partition over again", "partition", o.partition, "cause", err)
@@ -65,123 +97,173 @@ func (o *owner) run(ctx context.Context) error {
 	}
 }
 
+// forwardAll serves a partition that was added after documents were placed. It is no document's home, and has no state.
+func (o *owner) forwardAll(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case d := <-o.inbox:
+			if err := o.receive(ctx, d); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// serve claims the partition, and works until something fails or ctx ends.
 func (o *owner) serve(ctx context.Context) error {
-	start := time.Now()
-	if err := o.claim(ctx); err != nil {
+	if err := o.takeOver(ctx); err != nil {
 		return err
 	}
-	o.log.Info("state restored", "partition", o.partition, "documents", len(o.documents), "took", time.Since(start).Round(time.Millisecond))
-	if err := o.resume(ctx); err != nil {
-		return err
-	}
-	o.idle = time.Now()
-	ticks, checks := time.Tick(min(time.Second, o.config.Assemble.Quiet/2+time.Millisecond)), time.Tick(min(5*time.Second, o.config.SessionTimeout/2))
-	err := o.take(ctx) // what an earlier try left
+	o.idleSince = time.Now()
+	quietTicks := time.Tick(min(time.Second, o.config.Assemble.Quiet/2+time.Millisecond))
+	repairTicks := time.Tick(min(5*time.Second, o.config.SessionTimeout/2))
+	upgrades := o.toUpgrade()
+	err := o.storePages(ctx) // what an earlier try left
 	for err == nil {
+		o.transaction.finish()
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
 		case d := <-o.inbox:
-			for o.held = append(o.held, d); len(o.inbox) > 0 && len(o.held) < cap(o.inbox); {
-				o.held = append(o.held, <-o.inbox)
-			}
-			err = o.take(ctx)
-		case <-ticks:
-			err = o.closeQuiet(ctx)
-		case <-checks:
-			err = o.check(ctx)
+			err = o.receive(ctx, d)
+		case id := <-upgrades:
+			err = o.advance(ctx, id, neverQuiet)
+		case <-quietTicks:
+			err = o.closeQuietVersions(ctx)
+		case <-repairTicks:
+			err = o.repairLateWrites(ctx)
 		}
 	}
 	return err
 }
 
-// resume finishes what the last owner left.
-func (o *owner) resume(ctx context.Context) error {
-	if err := o.startChecks(ctx); err != nil {
+// takeOver restores the partition's state, and finishes what the last owner left.
+func (o *owner) takeOver(ctx context.Context) error {
+	start := time.Now()
+	if err := o.claim(ctx); err != nil {
 		return err
 	}
-	for _, id := range slices.Sorted(maps.Keys(o.busy)) {
-		if err := o.settle(ctx, id, func(*version) bool { return false }); err != nil {
+	took := time.Since(start).Round(time.Millisecond)
+	o.log.Info("state restored", "partition", o.partition, "documents", len(o.documents), "took", took)
+	if err := o.resumeChecking(ctx); err != nil {
+		return err
+	}
+	for _, id := range slices.Sorted(maps.Keys(o.unfinished)) {
+		if err := o.advance(ctx, id, neverQuiet); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// take stores the held pages, and makes a revision as soon as a version is whole.
-func (o *owner) take(ctx context.Context) error {
-	for len(o.held) > 0 {
-		var b batch
-		n := 0
-		// A page that may be its version's last ends the batch, so that the next version's pages don't join it.
-		for last := false; n < len(o.held) && !last; n++ {
-			var err error
-			if last, err = o.admit(ctx, o.held[n].Record, &b); err != nil {
-				b.end(err)
-				return err
-			}
-		}
-		err := o.write(ctx, b.pages...)
-		if err == nil {
-			err = o.writer.Write(ctx, b.letters)
-		}
-		if b.end(err); err != nil {
+// receive stores a page result, and those that wait behind it.
+func (o *owner) receive(ctx context.Context, first delivery) error {
+	o.unstored = append(o.unstored, first)
+	for len(o.inbox) > 0 && len(o.unstored) < inboxSize {
+		o.unstored = append(o.unstored, <-o.inbox)
+	}
+	return o.storePages(ctx)
+}
+
+// storePages stores the pages received, and makes a revision as soon as a version is whole.
+func (o *owner) storePages(ctx context.Context) error {
+	for len(o.unstored) > 0 {
+		stored, documentIDs, err := o.storeBatch(ctx, o.unstored)
+		if err != nil {
 			return err
 		}
-		for _, id := range b.documents {
-			if err := o.settle(ctx, id, func(*version) bool { return false }); err != nil {
+		o.transaction.stored = o.unstored[stored-1].Offset
+		for _, id := range documentIDs {
+			if err := o.advance(ctx, id, neverQuiet); err != nil {
 				return err
 			}
 		}
-		for _, d := range o.held[:n] {
+		o.transaction.finish()
+		for _, d := range o.unstored[:stored] {
 			d.done(true)
 		}
-		o.latest, o.idle, o.held = o.held[n-1].Time, time.Now(), slices.Delete(o.held, 0, n)
+		o.lastRecordTime = o.unstored[stored-1].Time
+		o.idleSince = time.Now()
+		o.unstored = slices.Delete(o.unstored, 0, stored)
 	}
 	return nil
 }
 
-// closeQuiet closes the versions that have had no page for the quiet period: by the records' times while more are
-// coming, so that a backlog closes none early, and by the clock once none is.
-func (o *owner) closeQuiet(ctx context.Context) error {
+// closeQuietVersions closes the versions that have had no page for the quiet period. While more records are coming it
+// goes by their timestamps, so that a backlog closes none early. Once none is, it goes by the clock.
+func (o *owner) closeQuietVersions(ctx context.Context) error {
 	quiet := o.config.Assemble.Quiet
-	idle := len(o.inbox) == 0 && time.Since(o.idle) > min(quiet, time.Second)
-	for _, id := range slices.Sorted(maps.Keys(o.busy)) {
-		heard := o.documents[id].heard
-		isQuiet := func(v *version) bool { return o.latest.Sub(v.last()) > quiet || (idle && time.Since(heard) > quiet) }
-		if !slices.ContainsFunc(o.documents[id].versions(), isQuiet) {
+	if o.isBlocked() {
+		o.idleSince = time.Now()
+	}
+	isIdle := len(o.inbox) == 0 && time.Since(o.idleSince) > min(quiet, time.Second)
+	for _, id := range slices.Sorted(maps.Keys(o.unfinished)) {
+		d := o.documents[id]
+		quietByClock := isIdle && time.Since(d.lastPageAt) > quiet
+		isQuiet := func(v pendingVersion) bool {
+			return quietByClock || o.lastRecordTime.Sub(v.lastPage().Time) > quiet
+		}
+		if !slices.ContainsFunc(d.pendingVersions(), isQuiet) {
 			continue
-		} else if err := o.settle(ctx, id, isQuiet); err != nil {
+		}
+		if err := o.advance(ctx, id, isQuiet); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// settle makes every revision of a document that is due, and removes what is then needless.
-func (o *owner) settle(ctx context.Context, id string, isQuiet func(*version) bool) error {
-	for d := o.documents[id]; d != nil; d = o.documents[id] {
-		if p := d.due(); p != nil {
-			if err := o.carryOut(ctx, id, *p); err != nil {
-				return err
-			}
-			continue
+// isBlocked reports whether an open transaction, as of a process that has died, holds page results back.
+func (o *owner) isBlocked() bool {
+	return slices.ContainsFunc(o.group.Status().Partitions, func(p consumer.PartitionStatus) bool {
+		return p.Partition == o.partition && p.Blocked > 0
+	})
+}
+
+func neverQuiet(pendingVersion) bool { return false }
+
+// advance does all that can be done for a document now. It closes each version that is ready, or of which isQuiet says
+// that no more pages will come.
+func (o *owner) advance(ctx context.Context, documentID string, isQuiet func(pendingVersion) bool) error {
+	for {
+		o.transaction.pause() // a step may take longer than a transaction may
+		d := o.documents[documentID]
+		if d == nil {
+			return nil
 		}
-		var records []producer.Message
-		for _, dead := range d.garbage(id) {
-			records = append(records, o.message(dead, nil))
+		var err error
+		if d.current().lacksClauses() {
+			err = o.upgrade(ctx, documentID)
+		} else if planned := d.nextPlan(); planned != nil {
+			err = o.carryOut(ctx, documentID, *planned)
+		} else if obsolete := d.obsolete(documentID); obsolete != nil {
+			err = o.deleteRecords(ctx, obsolete)
+		} else if v, ok := d.versionToClose(isQuiet); ok {
+			err = o.write(ctx, o.message(o.newKey(kindPlan, documentID), mustJSON(v.plan(d.current()))))
+		} else {
+			return nil
 		}
-		if records == nil {
-			versions := d.versions()
-			i := slices.IndexFunc(versions, func(v *version) bool { return v.whole(d.head()) || isQuiet(v) })
-			if i < 0 {
-				return nil
-			}
-			records = append(records, o.message(address{kindPlan, o.stamp(), id}, mustJSON(versions[i].plan(d.head()))))
-		}
-		if err := o.write(ctx, records...); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+}
+
+func (d *documentState) versionToClose(isQuiet func(pendingVersion) bool) (pendingVersion, bool) {
+	for _, v := range d.pendingVersions() {
+		if v.isReady(d.current()) || isQuiet(v) {
+			return v, true
+		}
+	}
+	return pendingVersion{}, false
+}
+
+func (o *owner) deleteRecords(ctx context.Context, keys []recordKey) error {
+	tombstones := make([]producer.Message, len(keys))
+	for i, key := range keys {
+		tombstones[i] = o.message(key, nil)
+	}
+	return o.write(ctx, tombstones...)
 }

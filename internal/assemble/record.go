@@ -4,132 +4,118 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"regstream/consumer"
+	"regstream/internal/document/version"
 	"regstream/schemas"
 )
 
 // stateFormat is the version of the state topic's records.
-const stateFormat = 1
+const stateFormat = 3
 
-// The kinds of record in the state topic. The first four belong to a document.
+// formatWithClauses is the first whose snapshots have clauses.
+const formatWithClauses = 3
+
+// The kinds of record in the state topic that belong to a document.
 const (
-	kindPage  = "page"  // a page result as it came, which waits for the rest of its version
-	kindPlan  = "plan"  // the decision to make a revision of some pages
-	kindText  = "text"  // a piece of a snapshot
-	kindHead  = "head"  // the marker that a plan is carried out
-	kindOwner = "owner" // a claim to the partition
-	kindSeen  = "seen"  // how far the compacted outputs have been checked
+	kindPage       = "page" // a page result as it came, which waits for the rest of its version
+	kindPlan       = "plan"
+	kindSnapshot   = "text" // a piece of a snapshot
+	kindCheckpoint = "head"
 )
 
-// stamp names a record. No two have the same one, so no write can replace another, however late it lands.
-type stamp struct {
+// The kinds that belong to a partition.
+const (
+	kindClaim   = "owner" // a process has become the partition's owner
+	kindChecked = "seen"  // how far the compacted topics have been checked for late writes
+	// kindPlacement is in the last partition that documents are placed in, and puts it in use. See events.Placement.
+	kindPlacement = "placement"
+)
+
+// recordID names a document's record. No two have the same one, so no write can replace another, however late it lands.
+type recordID struct {
 	Epoch int64 `json:"epoch"` // the offset of its writer's claim
 	Count int64 `json:"count"`
 }
 
-func (s stamp) compare(o stamp) int {
-	return cmp.Or(cmp.Compare(s.Epoch, o.Epoch), cmp.Compare(s.Count, o.Count))
+func (id recordID) compare(other recordID) int {
+	return cmp.Or(cmp.Compare(id.Epoch, other.Epoch), cmp.Compare(id.Count, other.Count))
 }
 
-// address is a record's key.
-type address struct {
-	kind string
-	stamp
-	document string
+// recordKey is the key of a record in the state topic. A partition's record has only a kind.
+type recordKey struct {
+	kind       string
+	id         recordID
+	documentID string
 }
 
-func (a address) key() []byte {
-	if a.document == "" {
-		return []byte(a.kind)
+func (k recordKey) encode() []byte {
+	if k.documentID == "" {
+		return []byte(k.kind)
 	}
-	return fmt.Appendf(nil, "%s/%d.%d/%s", a.kind, a.Epoch, a.Count, a.document)
+	return fmt.Appendf(nil, "%s/%d.%d/%s", k.kind, k.id.Epoch, k.id.Count, k.documentID)
 }
 
-func parseAddress(key []byte) (a address, err error) {
-	parts := strings.SplitN(string(key), "/", 3)
-	if a.kind = parts[0]; len(parts) == 3 {
-		a.document = parts[2]
-		_, err = fmt.Sscanf(parts[1], "%d.%d", &a.Epoch, &a.Count)
-	} else if a.kind != kindOwner && a.kind != kindSeen {
-		err = fmt.Errorf("the key %.60q is not ours", key)
+func parseKey(data []byte) (recordKey, error) {
+	parts := strings.SplitN(string(data), "/", 3)
+	key := recordKey{kind: parts[0]}
+	if len(parts) == 3 {
+		key.documentID = parts[2]
+		_, err := fmt.Sscanf(parts[1], "%d.%d", &key.id.Epoch, &key.id.Count)
+		return key, err
 	}
-	return a, err
-}
-
-// edition tells a version from others, and places it among them.
-type edition struct {
-	Name        string    `json:"name"` // its publication_id, or else its version
-	PublishedAt time.Time `json:"published_at,omitzero"`
-	ObservedAt  time.Time `json:"observed_at,omitzero"`
-	// Where it was in the pages topic, if that is known. A duplicate has its original's place.
-	Partition *int   `json:"partition,omitempty"`
-	Offset    *int64 `json:"offset,omitempty"`
-}
-
-func editionOf(r *schemas.PageResult) edition {
-	e := edition{"version " + r.Version, r.PublishedAt, r.ObservedAt, r.SourcePartition, r.SourceOffset}
-	if r.PublicationID != "" {
-		e.Name = "publication " + r.PublicationID
+	if key.kind != kindClaim && key.kind != kindChecked && key.kind != kindPlacement {
+		return key, fmt.Errorf("the key %.60q is not ours", data)
 	}
-	return e
+	return key, nil
 }
 
-// compare is 0 where nothing says which came first.
-func (e edition) compare(o edition) int {
-	for _, times := range [][2]time.Time{{e.PublishedAt, o.PublishedAt}, {e.ObservedAt, o.ObservedAt}} {
-		if order := times[0].Compare(times[1]); order != 0 && !times[0].IsZero() && !times[1].IsZero() {
-			return order
-		}
-	}
-	return e.compareArrival(o)
+// pageHeader describes a stored page in a header of its record, so that a restore need not decode pages.
+type pageHeader struct {
+	version.Page
+	Replay bool      `json:"replay,omitempty"` // a step had used this record of the pages topic, or a later one
+	Model  string    `json:"model"`
+	Time   time.Time `json:"time"` // of the page result's record
+	Trace  string    `json:"trace,omitempty"`
+
+	Redriven *version.Arrival `json:"redriven,omitempty"` // see redrivenAs
+	// Misdated is the timestamp of the page's record, if that was in the future. Time then takes its place in the order.
+	Misdated time.Time `json:"misdated,omitzero"`
 }
 
-func (e edition) compareArrival(o edition) int {
-	if e.Offset == nil || o.Offset == nil || e.Partition == nil || o.Partition == nil || *e.Partition != *o.Partition {
-		return 0
-	}
-	return cmp.Compare(*e.Offset, *o.Offset)
-}
-
-// pageNote is the header of a page's record, so that a restore need not decode pages.
-type pageNote struct {
-	Edition    edition   `json:"edition"`
-	Number     int       `json:"number"`
-	Count      int       `json:"count"`
-	Unreadable bool      `json:"unreadable,omitempty"`
-	Model      string    `json:"model"`
-	Time       time.Time `json:"time"` // of the page result's record
-	Trace      string    `json:"trace,omitempty"`
-}
-
-// plan fixes all that a revision depends on, so whoever carries it out writes the same events.
+// plan is the decision to close a version. It fixes all that the result depends on, so whoever carries it out writes
+// the same events.
 type plan struct {
-	Step    int64     `json:"step"`
-	Edition edition   `json:"edition"`
-	Through *int64    `json:"through,omitempty"` // the last of its pages' offsets in the pages topic
-	Older   bool      `json:"older,omitempty"`   // than the head, so its pages are only to be dropped
-	Pages   []stamp   `json:"pages"`
-	Time    time.Time `json:"time"`
-	Trace   string    `json:"trace,omitempty"`
+	Step    int64            `json:"step"`
+	Version version.Identity `json:"edition"`
+	Older   bool             `json:"older,omitempty"` // than the current version, so it is held
+	Mixed   bool             `json:"mixed,omitempty"` // of two publications, so it is held
+	Pages   []recordID       `json:"pages"`
+	Time    time.Time        `json:"time"`
+	Trace   string           `json:"trace,omitempty"`
 }
 
-// head is a document as of a step. A step that changes nothing makes no revision.
-type head struct {
-	Step     int64   `json:"step"`
-	Plan     stamp   `json:"plan"`
-	Revision int64   `json:"revision"`
-	Edition  edition `json:"edition"`           // with the place of its first page, and the latest dates that any version has had
-	Through  *int64  `json:"through,omitempty"` // the last offset in the pages topic of any page that a step has used
-	Count    int     `json:"count"`
-	Missing  []int   `json:"missing,omitempty"`
-	Model    string  `json:"model"` // "" if its pages had several
-	Text     []stamp `json:"text"`
+// checkpoint is a document after a step. A step that changes nothing, or whose version is held, makes no revision.
+type checkpoint struct {
+	Step      int64    `json:"step"`
+	Plan      recordID `json:"plan"`
+	Revision  int64    `json:"revision"`
+	EventStep int64    `json:"announced,omitempty"` // the step that wrote the last Document event
+	// Version is the current one, with the arrival of its first page and the latest date that any version has had.
+	Version      version.Identity `json:"edition"`
+	Used         watermarks       `json:"used,omitempty"`
+	PageCount    int              `json:"count"`
+	MissingPages []int            `json:"missing,omitempty"`
+	Model        string           `json:"model"`            // "" if its pages had several
+	Snapshot     []recordID       `json:"text"`             // its pieces, in order
+	Format       int              `json:"format,omitempty"` // of the snapshot, or 0 before format 3
 }
 
-type ownership struct {
+// claim is the value of a kindClaim record.
+type claim struct {
 	Format int `json:"format"`
 }
 
@@ -140,6 +126,16 @@ func header(r consumer.Record, name string) []byte {
 		}
 	}
 	return nil
+}
+
+func numberHeader(name string, n int64) schemas.Header {
+	return schemas.Header{Key: name, Value: strconv.AppendInt(nil, n, 10)}
+}
+
+// headerNumber is 0 if the record has no such header.
+func headerNumber(r consumer.Record, name string) int64 {
+	n, _ := strconv.ParseInt(string(header(r, name)), 10, 64)
+	return n
 }
 
 func mustJSON(value any) []byte {

@@ -11,8 +11,9 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"go.opentelemetry.io/otel/metric/noop"
 
-	"regstream/internal/fixture"
-	"regstream/internal/kafkatest"
+	"regstream/internal/document/version"
+	"regstream/internal/testkit/fixture"
+	"regstream/internal/testkit/kafkatest"
 )
 
 var (
@@ -30,20 +31,28 @@ func TestRestore(t *testing.T) {
 	for i := range int64(*restoreDocuments) {
 		id, text := fmt.Sprintf("Monetary Authority/circulars/2026/notice-%06d", i), make([]byte, *restoreBytes)
 		_, _ = rng.Read(text)
-		h := head{Step: 1, Revision: 1, Count: 20, Model: "regions@0123456789ab", Text: []stamp{{0, 2 * i}}}
-		h.Edition = edition{fmt.Sprintf("publication %026d", i), time.Now(), time.Now(), new(0), new(20 * i)}
-		records = append(records, &kgo.Record{Topic: topic, Key: address{kindText, h.Text[0], id}.key(), Value: text},
-			&kgo.Record{Topic: topic, Key: address{kindHead, stamp{0, 2*i + 1}, id}.key(), Value: mustJSON(h)})
+		piece := recordKey{kindSnapshot, recordID{0, 2 * i}, id}
+		done := recordKey{kindCheckpoint, recordID{0, 2*i + 1}, id}
+		c := checkpoint{Step: 1, Revision: 1, PageCount: 20, Model: "regions@0123456789ab"}
+		c.Snapshot = []recordID{piece.id}
+		c.Version = version.Identity{
+			Name:        fmt.Sprintf("publication %026d", i),
+			PublishedAt: time.Now(),
+			ObservedAt:  time.Now(),
+			Arrival:     version.Arrival{Partition: new(0), Offset: new(20 * i), Time: time.Now()},
+		}
+		c.Used = watermarks{{Offset: 20*i + 19, Time: time.Now()}}
+		records = append(records,
+			&kgo.Record{Topic: topic, Key: piece.encode(), Value: text},
+			&kgo.Record{Topic: topic, Key: done.encode(), Value: mustJSON(c)})
 		if len(records) >= 400 || i == int64(*restoreDocuments)-1 {
 			s.Produce(records...)
 			records = nil
 		}
 	}
-	a, err := New(s.Config, unneeded{}, s.Log, noop.NewMeterProvider())
+	a, err := New(newClient(t, s), judge{}, noop.NewMeterProvider())
 	fixture.Must(t, err)
 	fixture.Must(t, a.connect(t.Context()))
-	defer a.reader.Close()
-	defer a.writer.Close()
 	heap := func() float64 {
 		var stats runtime.MemStats
 		runtime.GC()
@@ -51,10 +60,13 @@ func TestRestore(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return float64(stats.HeapAlloc) / 1e6
 	}
-	before, start, o := heap(), time.Now(), a.newOwner(0)
+	before, start, o := heap(), time.Now(), a.newOwner(0, nil)
 	fixture.Must(t, o.claim(t.Context()))
-	t.Logf("%d documents, %d MB of state: restored in %s, and held in %.0f MB", *restoreDocuments, *restoreDocuments**restoreBytes/1e6, time.Since(start).Round(time.Millisecond), heap()-before)
-	if len(o.documents) != *restoreDocuments || len(o.busy) != 0 {
-		t.Errorf("the ledger has %d documents, and %d are busy", len(o.documents), len(o.busy))
+	took := time.Since(start).Round(time.Millisecond)
+	t.Logf("%d documents, %d MB of state: restored in %s, and held in %.0f MB",
+		*restoreDocuments, *restoreDocuments**restoreBytes/1e6, took, heap()-before)
+	if len(o.documents) != *restoreDocuments || len(o.unfinished) != 0 {
+		t.Errorf("the state has %d documents, of which %d are unfinished, want %d and none",
+			len(o.documents), len(o.unfinished), *restoreDocuments)
 	}
 }

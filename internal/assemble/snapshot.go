@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -19,53 +18,66 @@ type snapshot struct {
 	Document schemas.Document      `json:"document"`
 	Version  *document.Version     `json:"version"`
 	Pages    []*schemas.PageResult `json:"pages"` // for a correction or a late page to join
+	// Held is the pages of a version that is held, for the rest of them to join.
+	Held []*schemas.PageResult `json:"held,omitempty"`
 }
 
 func (s snapshot) encode() ([]byte, error) {
 	var data bytes.Buffer
 	zipped, _ := gzip.NewWriterLevel(&data, gzip.BestSpeed) // the level is valid
-	if err := errors.Join(json.NewEncoder(zipped).Encode(s), zipped.Close()); err != nil {
+	if err := json.NewEncoder(zipped).Encode(s); err != nil {
 		return nil, err
 	}
-	return data.Bytes(), nil
+	err := zipped.Close()
+	return data.Bytes(), err
 }
 
-func decodeSnapshot(data []byte) (s *snapshot, err error) {
+func decodeSnapshot(data []byte) (*snapshot, error) {
 	zipped, err := gzip.NewReader(bytes.NewReader(data))
-	if err == nil {
-		err = json.NewDecoder(zipped).Decode(&s)
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	s := new(snapshot)
+	return s, json.NewDecoder(zipped).Decode(s)
 }
 
-// pieces gives the records of a snapshot, and their stamps.
-func (s *store) pieces(id string, whole snapshot) (messages []producer.Message, stamps []stamp, err error) {
+// snapshotMessages cuts a snapshot into records, and gives their ids.
+func (s *store) snapshotMessages(documentID string, whole snapshot) ([]producer.Message, []recordID, error) {
 	data, err := whole.encode()
-	for piece := range slices.Chunk(data, min(256<<10, int(s.config.MaxMessageBytes)/2)) {
-		stamps = append(stamps, s.stamp())
-		messages = append(messages, s.message(address{kindText, stamps[len(stamps)-1], id}, piece))
+	if err != nil {
+		return nil, nil, err
 	}
-	return messages, stamps, err
+	var messages []producer.Message
+	var ids []recordID
+	pieceBytes := min(256<<10, int(s.config.MaxMessageBytes)/2)
+	for piece := range slices.Chunk(data, pieceBytes) {
+		key := s.newKey(kindSnapshot, documentID)
+		messages = append(messages, s.message(key, piece))
+		ids = append(ids, key.id)
+	}
+	return messages, ids, nil
 }
 
-// load gives a document's snapshot, or nil if it has none.
-func (s *store) load(ctx context.Context, id string) (*snapshot, error) {
-	d := s.documents[id]
-	var offsets []int64
-	for _, wanted := range d.head().Text {
-		i := slices.IndexFunc(d.texts, func(e entry[struct{}]) bool { return e.stamp == wanted })
-		if i < 0 {
-			return nil, fmt.Errorf("%s has lost a part of %.200s: it must be compacted, and never deleted by time or size", s.config.Topics.State, id)
-		}
-		offsets = append(offsets, d.texts[i].offset)
+// loadSnapshot gives a document's snapshot, which is of revision 0 if it has none.
+func (s *store) loadSnapshot(ctx context.Context, documentID string) (*snapshot, error) {
+	topic := s.config.Topics.State
+	d := s.documents[documentID]
+	wanted := d.current().Snapshot
+	if len(wanted) == 0 {
+		return &snapshot{Document: schemas.Document{DocumentID: documentID}, Version: new(document.Version)}, nil
 	}
-	values, err := s.read(ctx, offsets)
-	if err != nil || offsets == nil {
+	pieces := d.snapshotPieces.findAll(wanted)
+	if len(pieces) < len(wanted) {
+		const advice = "it must be compacted, and never deleted by time or size"
+		return nil, fmt.Errorf("%s has lost a part of %.200s: %s", topic, documentID, advice)
+	}
+	values, err := s.read(ctx, offsetsOf(pieces))
+	if err != nil {
 		return nil, err
 	}
 	whole, err := decodeSnapshot(slices.Concat(values...))
 	if err != nil {
-		return nil, fmt.Errorf("%s: the text of %.200s: %w", s.config.Topics.State, id, err)
+		return nil, fmt.Errorf("%s: the text of %.200s: %w", topic, documentID, err)
 	}
 	return whole, nil
 }

@@ -5,23 +5,32 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"regstream/consumer"
+	"regstream/internal/kafka/events"
 	"regstream/producer"
 	"regstream/schemas"
 )
 
-// errFenced says that another process has written to the partition. It may be the new owner, or one that was paused.
-var errFenced = errors.New("another process has written to the state topic")
+var (
+	// errOtherWriter occurs when a new owner has claimed the partition, or an old one that was paused writes again.
+	errOtherWriter = errors.New("another process has written to the state topic")
+	// errRecordMoved occurs when a late copy of a record has come, and compaction has kept that one.
+	errRecordMoved = errors.New("a record of the state topic is gone from its offset")
+)
 
-// store is one partition of the state topic.
+// headerEpoch says which owner wrote a record.
+const headerEpoch = "epoch"
+
+// store reads and writes one partition of the state topic.
 type store struct {
 	*Assembler
-	partition int
-	*ledger
-	count int64 // of the stamps of this epoch
+	*partitionState
+	partition   int
+	writer      *events.Writer
+	transaction transaction // which the writer's records are part of
+	idsGiven    int64       // in this epoch
 }
 
 // claim makes this process the partition's owner, and reads all that came before. An earlier owner's next write lands
@@ -30,113 +39,163 @@ func (s *store) claim(ctx context.Context) error {
 	start, end, err := s.reader.Bounds(ctx, s.config.Topics.State, s.partition)
 	if err != nil {
 		return err
-	} else if s.next > end { // the topic was made anew
-		*s.ledger = *newLedger()
+	}
+	if s.nextOffset > end { // the topic was made anew
+		*s.partitionState = *newPartitionState()
 	}
 	// Reading first keeps a newer format's claim from being replaced, and the owner before at work meanwhile.
-	if err := s.catchUp(ctx, max(s.next, start), end); err != nil {
+	if err := s.catchUp(ctx, start, end); err != nil {
 		return err
 	}
 	var offset int64
-	m := producer.Message{Topic: s.config.Topics.State, Partition: &s.partition, Key: address{kind: kindOwner}.key(), Value: mustJSON(ownership{stateFormat}), Offset: &offset}
-	if err := s.writer.Write(ctx, []producer.Message{m}); err != nil {
+	message := producer.Message{
+		Topic:     s.config.Topics.State,
+		Partition: &s.partition,
+		Key:       recordKey{kind: kindClaim}.encode(),
+		Value:     mustJSON(claim{stateFormat}),
+		Offset:    &offset,
+	}
+	if err := s.writer.WriteAll(ctx, message); err != nil {
 		return err
 	}
-	s.count = 0
-	if err := s.catchUp(ctx, max(s.next, start), offset+1); err != nil {
+	if err := s.transaction.commit(); err != nil {
 		return err
-	} else if s.epoch != offset {
-		return errFenced
+	}
+	s.idsGiven = 0
+	if err := s.catchUp(ctx, start, offset+1); err != nil {
+		return err
+	}
+	if s.epoch != offset {
+		return errOtherWriter
 	}
 	return nil
 }
 
-func (s *store) catchUp(ctx context.Context, from, to int64) error {
-	err := s.reader.Read(ctx, s.config.Topics.State, s.partition, from, to, func(r consumer.Record) error {
-		s.progress.Store(s.partition, time.Now())
+// catchUp applies the records between two offsets that have not been applied yet.
+func (s *store) catchUp(ctx context.Context, start, end int64) error {
+	from := max(s.nextOffset, start)
+	err := s.reader.Read(ctx, s.config.Topics.State, s.partition, from, end, func(r consumer.Record) error {
+		s.noteProgress()
 		return s.apply(r)
 	})
-	if err == nil {
-		s.next = max(s.next, to)
+	if err != nil {
+		return err
 	}
-	return err
+	s.nextOffset = max(s.nextOffset, end)
+	return nil
 }
 
-func (s *store) stamp() stamp {
-	s.count++
-	return stamp{s.epoch, s.count}
+func (s *store) noteProgress() { s.progress.Store(s.partition, time.Now()) }
+
+// newKey gives the key for a new record of a document.
+func (s *store) newKey(kind, documentID string) recordKey {
+	s.idsGiven++
+	return recordKey{kind, recordID{s.epoch, s.idsGiven}, documentID}
 }
 
-func (s *store) message(a address, value []byte, headers ...schemas.Header) producer.Message {
-	return producer.Message{Topic: s.config.Topics.State, Partition: &s.partition, Key: a.key(), Value: value, Headers: append(headers, s.signature())}
+// message makes a record of the state topic, or with no value a tombstone.
+func (s *store) message(key recordKey, value []byte, headers ...schemas.Header) producer.Message {
+	return producer.Message{
+		Topic:     s.config.Topics.State,
+		Partition: &s.partition,
+		Key:       key.encode(),
+		Value:     value,
+		Headers:   append(headers, s.epochHeader()),
+	}
 }
 
-func (s *store) signature() schemas.Header {
-	return schemas.Header{Key: "epoch", Value: strconv.AppendInt(nil, s.epoch, 10)}
-}
-
-func (s *store) isOwn(r consumer.Record) bool {
-	return string(header(r, "epoch")) == string(s.signature().Value)
-}
+func (s *store) epochHeader() schemas.Header { return numberHeader(headerEpoch, s.epoch) }
 
 // write appends records, and applies them. It fails if anyone else has written since the last.
 func (s *store) write(ctx context.Context, messages ...producer.Message) error {
 	if len(messages) == 0 {
 		return nil
 	}
+	topic := s.config.Topics.State
 	offsets := make([]int64, len(messages))
 	for i := range messages {
 		messages[i].Offset = &offsets[i]
 	}
-	if err := s.writer.Write(ctx, messages); err != nil {
-		return fmt.Errorf("write to %s, whose max.message.bytes must be max_message_bytes at least: %w", s.config.Topics.State, err)
+	err := s.writer.WriteAll(ctx, messages...)
+	if errors.As(err, new(*producer.TooLargeError)) {
+		return fmt.Errorf("write to %s, whose max.message.bytes must be max_message_bytes at least: %w", topic, err)
+	}
+	if err != nil {
+		return fmt.Errorf("write to %s: %w", topic, err)
 	}
 	for i, m := range messages {
-		// A gap is a retry's first copy, or another writer.
-		err := s.reader.Read(ctx, m.Topic, s.partition, s.next, offsets[i], func(r consumer.Record) error {
-			if !s.isOwn(r) {
-				return errFenced
-			}
-			return nil
-		})
-		if err == nil {
-			err = s.apply(consumer.Record{Offset: offsets[i], Key: m.Key, Value: m.Value, Headers: m.Headers})
+		if err := s.checkGap(ctx, offsets[i]); err != nil {
+			return err
 		}
-		if err != nil {
+		written := consumer.Record{Offset: offsets[i], Key: m.Key, Value: m.Value, Headers: m.Headers, Time: time.Now()}
+		if err := s.apply(written); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// errMoved says that a record is not where the ledger has it: a late copy has come, and compaction has kept that one.
-var errMoved = errors.New("a record of the state topic is gone from its offset")
+// readBack reads a range that may be in our own open transaction.
+func (s *store) readBack(ctx context.Context, from, to int64, visit events.Visit) error {
+	return s.reader.ReadUncommitted(ctx, s.config.Topics.State, s.partition, from, to, visit)
+}
+
+// checkGap reads what lies between the last record applied and a new one. That is a transaction's marker, a retry's
+// first copy, or else another writer's record.
+func (s *store) checkGap(ctx context.Context, offset int64) error {
+	return s.readBack(ctx, s.nextOffset, offset, func(r consumer.Record) error {
+		isOwn := string(header(r, headerEpoch)) == string(s.epochHeader().Value)
+		if !isOwn && string(r.Key) != kindPlacement {
+			return errOtherWriter
+		}
+		return nil
+	})
+}
+
+func offsetsOf[T any](all []record[T]) []int64 {
+	offsets := make([]int64, len(all))
+	for i, r := range all {
+		offsets[i] = r.offset
+	}
+	return offsets
+}
 
 // read gives the values at some offsets, in their order.
 func (s *store) read(ctx context.Context, offsets []int64) ([][]byte, error) {
-	const nearby = 64 // records that are cheaper to pass over than to ask again
-	sorted, values := slices.Sorted(slices.Values(offsets)), make(map[int64][]byte, len(offsets))
-	for len(sorted) > 0 {
-		n := 1
-		for n < len(sorted) && sorted[n]-sorted[n-1] <= nearby {
-			n++
-		}
-		err := s.reader.Read(ctx, s.config.Topics.State, s.partition, sorted[0], sorted[n-1]+1, func(r consumer.Record) error {
-			if _, wanted := slices.BinarySearch(sorted[:n], r.Offset); wanted {
-				values[r.Offset] = r.Value
+	byOffset := make(map[int64][]byte, len(offsets))
+	for _, run := range nearbyRuns(offsets) {
+		end := run[len(run)-1] + 1
+		err := s.readBack(ctx, run[0], end, func(r consumer.Record) error {
+			if _, wanted := slices.BinarySearch(run, r.Offset); wanted {
+				byOffset[r.Offset] = r.Value
 			}
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
-		sorted = sorted[n:]
 	}
-	all := make([][]byte, len(offsets))
+	values := make([][]byte, len(offsets))
 	for i, offset := range offsets {
-		if all[i] = values[offset]; all[i] == nil {
-			return nil, errMoved
+		values[i] = byOffset[offset]
+		if values[i] == nil {
+			return nil, errRecordMoved
 		}
 	}
-	return all, nil
+	return values, nil
+}
+
+// nearbyRuns sorts offsets into runs that are each worth one read.
+func nearbyRuns(offsets []int64) [][]int64 {
+	const nearby = 64 // records that are cheaper to pass over than to ask again
+	var runs [][]int64
+	for rest := slices.Sorted(slices.Values(offsets)); len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n]-rest[n-1] <= nearby {
+			n++
+		}
+		runs = append(runs, rest[:n])
+		rest = rest[n:]
+	}
+	return runs
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"regstream/consumer"
+	"regstream/internal/kafka/events"
 )
 
 // Waiting is a version whose pages are still coming.
@@ -18,27 +19,35 @@ type Waiting struct {
 }
 
 // WaitingFor reads a partition of the state topic for one document's open versions.
-func WaitingFor(ctx context.Context, read func(context.Context, func(consumer.Record) error) error, id string) (all []Waiting, err error) {
-	l := newLedger()
-	err = read(ctx, func(r consumer.Record) error {
-		if a, _ := parseAddress(r.Key); a.document == id {
-			return l.apply(r)
+func WaitingFor(ctx context.Context, client *events.Client, partition int, documentID string) ([]Waiting, error) {
+	state := newPartitionState()
+	err := client.ReadPartition(ctx, client.Config.Topics.State, partition, func(r consumer.Record) error {
+		if key, _ := parseKey(r.Key); key.documentID == documentID {
+			return state.apply(r)
 		}
 		return nil
 	})
-	if err != nil || l.documents[id] == nil {
+	d := state.documents[documentID]
+	if err != nil || d == nil {
 		return nil, err
 	}
-	for _, v := range l.documents[id].versions() {
-		numbers, last := map[int]bool{}, v.pages[len(v.pages)-1].value
-		for _, p := range v.pages {
-			numbers[p.value.Number] = true
-		}
-		w := Waiting{Name: strings.TrimSpace(v.Name), Pages: len(numbers), PageCount: last.Count, LastPage: last.Time}
-		if parts := strings.Split(last.Trace, "-"); len(parts) > 1 {
-			w.TraceID = parts[1]
-		}
-		all = append(all, w)
+	var all []Waiting
+	for _, v := range d.pendingVersions() {
+		last := v.lastPage()
+		all = append(all, Waiting{
+			Name:      strings.TrimSpace(v.Name),
+			Pages:     len(v.Numbers()),
+			PageCount: last.Count,
+			LastPage:  last.Time,
+			TraceID:   traceID(last.Trace),
+		})
 	}
 	return all, nil
+}
+
+// traceID gives the second field of a traceparent, or "".
+func traceID(traceparent string) string {
+	_, rest, _ := strings.Cut(traceparent, "-")
+	id, _, _ := strings.Cut(rest, "-")
+	return id
 }

@@ -2,99 +2,88 @@ package document
 
 import (
 	"slices"
-	"strings"
+	"unicode/utf8"
 
-	"regstream/internal/outline"
+	"regstream/internal/document/link"
 	"regstream/schemas"
 )
 
-// A reference to a long article is linked to this many of its provisions at most.
+// A reference to a long article or a chapter is linked to this many of its provisions at most.
 const mostLinks = 100
 
-// Link fills in the provisions that references point at. The provisions have their ids.
+// linker fills in a version's links.
+type linker struct {
+	*Version
+	index   *link.Index
+	clauses map[string][]int // of each provision, by its id
+	starts  []int            // the first clause of each provision, in order
+}
+
+// Link fills in the citations and the provisions that references point at. The provisions have their ids.
 func (v *Version) Link() {
-	exactly, under := map[string][]string{}, map[string][]string{}
-	for _, u := range v.Units {
-		if path := u.Numbers(); u.Provision != nil && len(path) > 0 {
-			exactly[key(u.Annex, path)] = append(exactly[key(u.Annex, path)], u.Provision.ID)
-			for n := range path {
-				under[key(u.Annex, path[:n+1])] = append(under[key(u.Annex, path[:n+1])], u.Provision.ID)
-			}
-		}
-	}
-	// find gives a unit's provisions, or else the one that has it as an item.
-	find := func(annex string, path []string, least int) []string {
-		ids := under[key(annex, path)]
-		for n := len(path) - 1; ids == nil && n >= least; n-- {
-			if holders := exactly[key(annex, path[:n])]; holders != nil {
-				ids = holders[:1]
-			}
-		}
-		return ids
-	}
-	for _, u := range v.Units {
-		if u.Provision == nil {
+	l := linker{Version: v, clauses: map[string][]int{}}
+	for i := range v.Clauses {
+		id := v.Clauses[i].ProvisionID
+		if id == "" {
 			continue
 		}
-		for i := range u.Provision.References {
-			link := &u.Provision.References[i]
-			link.ProvisionIDs = nil
-			for _, target := range link.Targets {
-				for _, id := range resolve(u.Place, link.Reference, target, find) {
-					if len(link.ProvisionIDs) < mostLinks && !slices.Contains(link.ProvisionIDs, id) {
-						link.ProvisionIDs = append(link.ProvisionIDs, id)
-					}
-				}
-			}
+		if l.clauses[id] == nil {
+			l.starts = append(l.starts, i)
+		}
+		l.clauses[id] = append(l.clauses[id], i)
+	}
+	l.index = link.NewIndex(v.Nodes())
+	for _, p := range v.Provisions {
+		if l.clauses[p.ID] != nil {
+			p.References = l.linksOf(p)
 		}
 	}
 }
 
-func key(annex string, path []string) string {
-	return strings.ToLower(annex) + "/" + strings.Join(path, "/")
+func (l *linker) linksOf(p *schemas.Provision) (links []schemas.Link) {
+	references := make([]schemas.Reference, len(p.References))
+	for i := range references {
+		references[i] = p.References[i].Reference
+	}
+	for _, found := range l.index.Resolve(p.Text, references, l.locator(l.clauses[p.ID])) {
+		own := schemas.Link{Reference: found.Reference}
+		for _, clause := range found.Clauses {
+			own.Citations = append(own.Citations, l.Clauses[clause].Citation)
+			own.ProvisionIDs = l.addProvisions(own.ProvisionIDs, clause)
+		}
+		links = append(links, own)
+	}
+	return links
 }
 
-var (
-	sections    = []string{"article", "section", "regulation", "rule", "recommendation", "principle", "guideline"}
-	subdivision = []string{"", "subsection", "paragraph", "subparagraph", "clause", "subclause", "point", "item", "subregulation", "subrule"}
-)
+// locator gives a function that says which of a provision's clauses has a code point of its text.
+func (l *linker) locator(clauses []int) func(offset int) int {
+	ends := make([]int, len(clauses))
+	end := 0
+	for i, clause := range clauses {
+		end += utf8.RuneCountInString(l.Clauses[clause].Text) + len(" ")
+		ends[i] = end
+	}
+	return func(offset int) int {
+		i, _ := slices.BinarySearch(ends, offset+1)
+		return clauses[min(i, len(clauses)-1)]
+	}
+}
 
-func resolve(from outline.Place, r schemas.Reference, target string, find func(annex string, path []string, least int) []string) []string {
-	if r.Instrument != "" || strings.Contains(target, " to ") || (!slices.Contains(sections, r.Unit) && !slices.Contains(subdivision, r.Unit)) {
-		return nil
-	}
-	annex, outer, unit := "", []string(nil), r.Unit
-	for within := strings.Fields(r.Within); len(within) >= 2; within = within[2:] {
-		switch {
-		case outline.IsAnnex(within[0]):
-			annex = within[0] + " " + within[1]
-		case slices.Contains(sections, within[0]) || slices.Contains(subdivision, within[0]):
-			if outer == nil {
-				unit = within[0]
-			}
-			outer = append(outer, outline.Split(within[1])...)
+// addProvisions adds the provision that a clause is part of, and those that are in it.
+func (l *linker) addProvisions(ids []string, clause int) []string {
+	add := func(id string) {
+		if id != "" && len(ids) < mostLinks && !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
 	}
-	path := slices.Concat(outer, outline.Split(target))
-	if len(path) == 0 {
-		return nil
-	}
-	whole := outer == nil && !strings.HasPrefix(target, "(") && (len(path) > 1 || strings.Contains(target, "."))
-	if own := from.Numbers(); annex == "" && !slices.Contains(sections, unit) && !whole {
-		// "Paragraph 2" is first of all one of the same article.
-		for n := len(own); n >= 1; n-- {
-			if ids := find(from.Annex, slices.Concat(own[:n], path), n+1); ids != nil {
-				return ids
-			}
+	add(l.Clauses[clause].ProvisionID)
+	first, _ := slices.BinarySearch(l.starts, clause)
+	for _, start := range l.starts[first:min(first+mostLinks, len(l.starts))] {
+		if start >= l.index.End(clause) {
+			break
 		}
-		if (strings.HasPrefix(target, "(") && outer == nil) || strings.HasPrefix(from.Section, "Article") {
-			return nil
-		}
+		add(l.Clauses[start].ProvisionID)
 	}
-	if ids := find(from.Annex, path, 1); annex == "" && ids != nil && unit != "article" {
-		return ids
-	} else if unit == "section" && strings.HasPrefix(from.Section, "Article") {
-		return nil // there, a section is a division
-	}
-	return find(annex, path, 1)
+	return ids
 }

@@ -1,4 +1,4 @@
-// Package httpserve runs the commands' HTTP servers.
+// Package httpserve runs the commands' HTTP servers, and checks who may use them.
 package httpserve
 
 import (
@@ -34,8 +34,11 @@ func Operators(address string, handler http.Handler, log *slog.Logger) (stop fun
 }
 
 // Serve serves until stop is called, which gives the requests in flight up to drain to finish.
+// A handler gets an error from a body that is sent too slowly.
 func Serve(listener net.Listener, server *http.Server, drain time.Duration, log *slog.Logger) (stop func()) {
-	server.ReadHeaderTimeout, server.IdleTimeout = 5*time.Second, 2*time.Minute
+	server.ReadHeaderTimeout = 5 * time.Second
+	server.IdleTimeout = 2 * time.Minute
+	server.Handler = requireRate(server.Handler)
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -21,14 +19,18 @@ import (
 	"regstream/internal/source/flow"
 	"regstream/internal/source/html"
 	"regstream/internal/source/legalxml"
-	"regstream/internal/source/limit"
 	"regstream/internal/source/pdf"
+	"regstream/internal/source/plain"
 	"regstream/internal/source/xmltree"
-	"regstream/internal/tracing"
+	"regstream/internal/telemetry/tracing"
 	"regstream/schemas"
 )
 
 const tracerName = "regstream/source"
+
+// readers has the values of [schemas.Page.Reader]. Raise a version in any release that reads some file differently, so
+// that the difference is not taken for an amendment.
+var readers = map[Format]string{PDF: "pdf/2", DOCX: "docx/2", HTML: "html/2", XML: "xml/2", Text: "text/2"}
 
 // File is a document's bytes, and what else is known of it.
 type File struct {
@@ -45,6 +47,7 @@ type Document struct {
 	Trace    trace.SpanContext
 
 	title, language string
+	reader, sha256  string
 	pages           []schemas.Page
 	pageBytes       int
 }
@@ -53,17 +56,13 @@ type Document struct {
 func Parse(ctx context.Context, file File, cfg config.Config) (_ *Document, err error) {
 	ctx, span := otel.Tracer(tracerName).Start(ctx, "parse")
 	defer func() { tracing.End(span, err) }()
-	if bytes.HasPrefix(file.Data, []byte(gzipMagic)) {
-		in, name, err := unzipped(bytes.NewReader(file.Data), file.Name)
-		if err != nil {
-			return nil, err
-		}
-		if file.Data, err = readAll(in, int64(len(file.Data)), cfg); err != nil {
-			return nil, err
-		}
-		file.Name = name
+	done := limitMemory()
+	defer done()
+	file, err = file.unpacked(cfg.Files.MaxBytes)
+	if err != nil {
+		return nil, err
 	}
-	if asJSONLines(bufio.NewReader(bytes.NewReader(file.Data)), file.Name) != nil {
+	if isJSON(file.Data, file.Name) {
 		return nil, fmt.Errorf("is JSON, and no document; %w", ErrUnsupported)
 	}
 	format, err := file.Format()
@@ -71,74 +70,100 @@ func Parse(ctx context.Context, file File, cfg config.Config) (_ *Document, err 
 		return nil, err
 	}
 	d := &Document{Trace: span.SpanContext(), pageBytes: int(cfg.Limits.PageBytes)}
-	if err := d.read(ctx, file, format, cfg); err != nil {
+	if err := d.read(ctx, file, format, cfg.Files); err != nil {
 		return nil, err
 	}
-	span.SetAttributes(attribute.String("regstream.format", string(format)), attribute.Int("regstream.bytes", len(file.Data)), attribute.Int("regstream.page_count", len(d.pages)))
-	if len(d.pages) > cfg.Files.MaxPages {
-		return nil, limit.Errorf("has %d pages, over the limit of %d (files.max_pages)", len(d.pages), cfg.Files.MaxPages)
-	}
+	span.SetAttributes(
+		attribute.String("regstream.format", string(format)),
+		attribute.Int("regstream.bytes", len(file.Data)),
+		attribute.Int("regstream.page_count", len(d.pages)),
+	)
 	d.digest(file.Data)
+	d.reader = readers[format]
+	d.sha256 = fmt.Sprintf("%x", sha256.Sum256(file.Data))
 	return d, d.check(file, format)
 }
 
-func (d *Document) read(ctx context.Context, file File, format Format, cfg config.Config) error {
-	var flowing flow.Document
+// read gives the file to the reader for its format.
+func (d *Document) read(ctx context.Context, file File, format Format, limits config.Files) error {
 	switch format {
 	case Feed:
 		return errors.New("is an RSS or Atom feed, which lists documents: follow it with `regstream feed`")
 	case PDF:
-		if file.Progress == nil {
-			file.Progress = func(int, int) {}
-		}
-		got, err := pdf.Read(ctx, file.Data, cfg.Files, file.Progress)
-		d.title, d.pages, d.Warnings = got.Title, got.Pages, got.Warnings
-		return err
+		return d.readPDF(ctx, file, limits)
 	case DOCX:
-		var err error
-		if flowing, err = docx.Read(file.Data, cfg.Files.MaxBytes); err != nil {
-			return err
-		}
-	default:
-		text, guessed, err := file.Text(format)
+		flowing, err := docx.Read(file.Data, limits.MaxBytes)
 		if err != nil {
 			return err
 		}
-		if guessed {
-			d.Warnings = append(d.Warnings, "the file is not UTF-8 and names no charset, so it is read as Windows-1252")
-		}
-		if format == Text {
-			d.pages, err = textPages(text, d.pageBytes, cfg.Files.MaxPages)
-			return err
-		}
-		if flowing, err = readMarkup(text, format); err != nil {
-			return err
-		}
+		return d.paginate(flowing, limits.MaxPages)
 	}
-	d.title, d.language, d.pages = flowing.Title, flowing.Language, flowing.Pages(d.pageBytes)
+
+	text, warning, err := file.Text(format)
+	if err != nil {
+		return err
+	}
+	if warning != "" {
+		d.Warnings = append(d.Warnings, warning)
+	}
+	if format == Text {
+		d.title = plain.Title(text)
+		d.pages, err = textPages(text, d.pageBytes, limits.MaxPages)
+		return err
+	}
+	flowing, err := readMarkup(text, format)
+	if err != nil {
+		return err
+	}
+	return d.paginate(flowing, limits.MaxPages)
+}
+
+func (d *Document) readPDF(ctx context.Context, file File, limits config.Files) error {
+	progress := file.Progress
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	printed, err := pdf.Read(ctx, file.Data, limits, progress)
+	if err != nil {
+		return err
+	}
+	d.title = printed.Title
+	d.pages = printed.Pages
+	d.Warnings = printed.Warnings
 	return nil
+}
+
+func (d *Document) paginate(flowing flow.Document, maxPages int) (err error) {
+	d.title = flowing.Title
+	if junkTitle.MatchString(flow.Collapse(d.title)) {
+		d.title = flowing.OpeningTitle()
+	}
+	d.language = flowing.Language
+	d.pages, err = flowing.Pages(d.pageBytes, maxPages)
+	return err
 }
 
 func readMarkup(text string, format Format) (flow.Document, error) {
 	if format == HTML {
 		return html.Read(text)
 	}
-	root, err := xmltree.Parse(text)
+	root, err := new(xmltree.Parser).Parse(text)
 	if err != nil {
 		return flow.Document{}, err
 	}
-	return legalxml.Read(root), nil
+	return legalxml.Read(root)
 }
 
 // digest hashes the text. Where some of it could not be read, the file's bytes stand in for that.
 func (d *Document) digest(data []byte) {
-	hash, unreadable := sha256.New(), false
-	d.Blank = true
+	hash := sha256.New()
+	var hasText, unreadable bool
 	for _, page := range d.pages {
 		hash.Write([]byte(page.Text + "\f"))
+		hasText = hasText || strings.TrimSpace(page.Text) != ""
 		unreadable = unreadable || page.TextSource == "unreadable"
-		d.Blank = d.Blank && !unreadable && strings.TrimSpace(page.Text) == ""
 	}
+	d.Blank = !hasText && !unreadable
 	if unreadable {
 		hash.Write(data)
 	}
@@ -156,7 +181,8 @@ func (d *Document) check(file File, format Format) error {
 	case d.Blank:
 		d.Warnings = append(d.Warnings, "the file has no text; if it is a scan, publish it as a PDF for OCR")
 	case claimed != format && (claimed == PDF || claimed == DOCX):
-		d.Warnings = append(d.Warnings, fmt.Sprintf("the file is named as %s but holds %s, and is read as that", claimed, format))
+		warning := fmt.Sprintf("the file is named as %s but holds %s, and is read as that", claimed, format)
+		d.Warnings = append(d.Warnings, warning)
 	}
 	if warning := notEnglish(d.pages); warning != "" {
 		d.Warnings = append(d.Warnings, warning)
@@ -169,13 +195,19 @@ var junkTitle = regexp.MustCompile(`(?i)^microsoft \w+ -|\.[a-z]{3,4}$|^\S*$|^un
 
 // Pages gives the document's pages under an id, all of them or none. Metadata that is missing comes from the file.
 func (d *Document) Pages(id string, metadata schemas.Metadata) ([]*schemas.Page, error) {
-	if title := strings.Join(strings.Fields(strings.ToValidUTF8(d.title, "")), " "); !junkTitle.MatchString(title) {
+	if title := flow.Collapse(strings.ToValidUTF8(d.title, "")); !junkTitle.MatchString(title) {
 		metadata.Title = cmp.Or(metadata.Title, title)
 	}
-	metadata.Version, metadata.Language = cmp.Or(metadata.Version, d.Digest), cmp.Or(metadata.Language, d.language)
+	metadata.Version = cmp.Or(metadata.Version, d.Digest)
+	metadata.Language = cmp.Or(metadata.Language, d.language)
 	var pages []*schemas.Page
 	for i, page := range d.pages {
-		page.DocumentID, page.PageNumber, page.PageCount, page.Metadata = id, i+1, len(d.pages), metadata
+		page.DocumentID = id
+		page.PageNumber = i + 1
+		page.PageCount = len(d.pages)
+		page.Metadata = metadata
+		page.Reader = d.reader
+		page.SourceSHA256 = d.sha256
 		if err := page.Validate(d.pageBytes); err != nil {
 			return nil, fmt.Errorf("page %d: %w", i+1, err)
 		}

@@ -11,39 +11,48 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gabriel-vasile/mimetype"
+
 	"regstream/config"
-	"regstream/internal/source/charset"
+	"regstream/internal/text/charset"
 	"regstream/schemas"
 )
 
-const maxLineBytes = 32 << 20
+const (
+	maxLineBytes = 32 << 20
+	// maxValues bounds a page's blocks and lines, each of which takes a hundred times the bytes of its JSON if empty.
+	maxValues = 1_000_000
+)
 
 var wholeFileJSON = regexp.MustCompile(`^\s*(\[|\{\s*$)`)
 
 // startsAsJSON also matches pages under a stray first line, which must be reported and not taken for prose.
 var startsAsJSON = regexp.MustCompile(`^\x{feff}?\s*(\[\s*)?\{\s*"|^.*\n\{.*"document_id"`)
 
-// asJSONLines returns the input in UTF-8 if it is JSON, and else nil, with none of it used.
-func asJSONLines(in *bufio.Reader, name string) io.Reader {
-	var lines io.Reader = in
-	start := peek(in)
-	if decoder := charset.Wide(start); decoder != nil {
-		start, _ = decoder.Bytes(start) // what is cut off at its end doesn't matter
-		lines = decoder.Reader(in)
+// isJSON goes by a file's first bytes, and by its name unless those are of a PDF or a Word file.
+func isJSON(data []byte, name string) bool {
+	start := data[:min(len(data), 4096)]
+	if startsAsJSON.Match(charset.Preview(start)) {
+		return true
 	}
-	named := slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(name)))
-	if startsAsJSON.Match(start) || (named && !isPDF(start) && !bytes.HasPrefix(start, []byte(zipMagic))) {
-		return lines
+	if !slices.Contains([]string{".jsonl", ".ndjson", ".json"}, strings.ToLower(filepath.Ext(name))) {
+		return false
 	}
-	return nil
+	media := mimetype.Detect(start)
+	return !media.Is(pdfType) && !isKindOf(media, zipType)
 }
 
 // JSONPage reads a page and checks it.
 func JSONPage(record []byte, cfg config.Config) (*schemas.Page, error) {
+	if bytes.Count(record, []byte(",")) > maxValues {
+		message := fmt.Sprintf("the page has more than the limit of %d values", maxValues)
+		return nil, &schemas.RecordError{Reason: schemas.ReasonPageTooLarge, Message: message}
+	}
 	page := new(schemas.Page)
 	if err := page.UnmarshalJSON(record); err != nil {
 		return nil, err
-	} else if err := page.Validate(int(cfg.Limits.PageBytes)); err != nil {
+	}
+	if err := page.Validate(int(cfg.Limits.PageBytes)); err != nil {
 		return nil, err
 	}
 	return page, nil
@@ -51,7 +60,8 @@ func JSONPage(record []byte, cfg config.Config) (*schemas.Page, error) {
 
 // EachLine gives use each line of JSON Lines that isn't blank, or the error that it is too long.
 func EachLine(lines io.Reader, use func(number int, line []byte, err error) bool) (count int, err error) {
-	for in, number := bufio.NewReader(lines), 1; ; number++ {
+	in := bufio.NewReader(lines)
+	for number := 1; ; number++ {
 		line, err := readLine(in)
 		// Files that were joined with cat have a BOM at each seam.
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
@@ -66,30 +76,38 @@ func EachLine(lines io.Reader, use func(number int, line []byte, err error) bool
 		case len(line) == 0:
 			continue
 		case count == 0 && wholeFileJSON.Match(line):
-			return 0, errors.New("is a JSON array or indented JSON, not one page to a line: convert it with `jq -c '[.] | flatten[]'`")
+			return 0, errNotLines
 		}
-		if count++; !use(number, line, fault) || errors.Is(err, io.EOF) {
+		count++
+		if !use(number, line, fault) || errors.Is(err, io.EOF) {
 			return count, nil
 		}
 	}
 }
 
-var errLongLine = fmt.Errorf("the line is over the limit of %d MiB", maxLineBytes>>20)
+var (
+	errLongLine = fmt.Errorf("the line is over the limit of %d MiB", maxLineBytes>>20)
+	errNotLines = errors.New(
+		"is a JSON array or indented JSON, not one page to a line: convert it with `jq -c '[.] | flatten[]'`")
+)
 
 // readLine returns the next line, which ends at LF or CR. It passes over one that is too long without holding it.
 func readLine(in *bufio.Reader) (line []byte, err error) {
-	for length := 0; ; {
-		if _, err := in.Peek(1); err != nil && length <= maxLineBytes {
+	length := 0
+	for {
+		if _, err := in.Peek(1); err != nil {
+			if length > maxLineBytes {
+				return nil, errLongLine
+			}
 			return line, err
-		} else if err != nil {
-			return nil, errLongLine
 		}
 		chunk, _ := in.Peek(in.Buffered())
 		end := bytes.IndexAny(chunk, "\r\n")
 		if end >= 0 {
 			chunk = chunk[:end+1]
 		}
-		if length += len(chunk); length <= maxLineBytes {
+		length += len(chunk)
+		if length <= maxLineBytes {
 			line = append(line, chunk...)
 		}
 		_, _ = in.Discard(len(chunk)) // it is in the buffer

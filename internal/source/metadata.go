@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"regstream/schemas"
@@ -31,49 +32,67 @@ var Fields = []Field{
 var ErrUnknownField = errors.New("is not a known field")
 
 // SetField reads a value as it would be read in a JSON page.
-func SetField(metadata *schemas.Metadata, name, value string) error {
+func SetField(metadata *schemas.Metadata, name, value string) (err error) {
 	if !utf8.ValidString(value) {
 		return errors.New("is not valid UTF-8")
 	}
 	value = strings.TrimSpace(value)
-	text := map[string]*string{
-		"publisher": &metadata.Publisher, "title": &metadata.Title, "version": &metadata.Version,
-		"jurisdiction": &metadata.Jurisdiction, "language": &metadata.Language, "url": &metadata.URL,
-	}
 	switch name {
-	case "attribute":
-		key, value, ok := strings.Cut(value, "=")
-		if !ok || key == "" {
-			return errors.New("must be key=value")
-		} else if metadata.Attributes == nil {
-			metadata.Attributes = map[string]string{}
-		}
-		metadata.Attributes[key] = value
+	case "publisher":
+		metadata.Publisher = value
+	case "title":
+		metadata.Title = value
+	case "version":
+		metadata.Version = value
+	case "jurisdiction":
+		metadata.Jurisdiction = value
+	case "language":
+		metadata.Language = value
+	case "url":
+		metadata.URL = value
+	case "published_at":
+		metadata.PublishedAt, err = parseDate(value)
+	case "effective_from":
+		metadata.EffectiveFrom, err = parseDate(value)
 	case "legal_status":
-		switch value = strings.ToLower(value); value {
-		case "proposed", "final":
-			metadata.LegalStatus = value
-		case "unknown", "":
-			metadata.LegalStatus = ""
-		default:
-			return fmt.Errorf("%q is not proposed, final or unknown", value)
-		}
-	case "published_at", "effective_from":
-		var page schemas.Page
-		record, _ := json.Marshal(map[string]any{"document_id": "-", "page_number": 1, "text": "", "published_at": value})
-		if page.UnmarshalJSON(record) != nil {
-			return fmt.Errorf("%q is not a date such as 2026-03-01, or an RFC 3339 time", value)
-		}
-		if name == "published_at" {
-			metadata.PublishedAt = page.PublishedAt
-		} else {
-			metadata.EffectiveFrom = page.PublishedAt
-		}
+		metadata.LegalStatus, err = parseLegalStatus(value)
+	case "attribute":
+		err = setAttribute(metadata, value)
 	default:
-		if text[name] == nil {
-			return ErrUnknownField
-		}
-		*text[name] = value
+		err = ErrUnknownField
 	}
+	return err
+}
+
+// parseDate goes through a page, so that the same forms are accepted as in JSON.
+func parseDate(value string) (time.Time, error) {
+	record, _ := json.Marshal(map[string]any{"document_id": "-", "page_number": 1, "text": "", "published_at": value})
+	var page schemas.Page
+	if page.UnmarshalJSON(record) != nil {
+		return time.Time{}, fmt.Errorf("%q is not a date such as 2026-03-01, or an RFC 3339 time", value)
+	}
+	return page.PublishedAt, nil
+}
+
+func parseLegalStatus(value string) (string, error) {
+	status := strings.ToLower(value)
+	switch status {
+	case "proposed", "final":
+		return status, nil
+	case "unknown", "":
+		return "", nil
+	}
+	return "", fmt.Errorf("%q is not proposed, final or unknown", status)
+}
+
+func setAttribute(metadata *schemas.Metadata, pair string) error {
+	key, value, ok := strings.Cut(pair, "=")
+	if !ok || key == "" {
+		return errors.New("must be key=value")
+	}
+	if metadata.Attributes == nil {
+		metadata.Attributes = map[string]string{}
+	}
+	metadata.Attributes[key] = value
 	return nil
 }

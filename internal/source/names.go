@@ -24,7 +24,8 @@ func Stem(path string) string { return extension.ReplaceAllString(filepath.ToSla
 // URLName names a document by its address, without what a site changes freely: the scheme and tracking parameters.
 // The extension stays, since a notice's page and its PDF often differ in nothing else.
 func URLName(address *url.URL) string {
-	name, query := strings.ToLower(address.Hostname())+strings.TrimSuffix(address.Path, "/"), address.Query()
+	name := strings.ToLower(address.Hostname()) + strings.TrimSuffix(address.Path, "/")
+	query := address.Query()
 	for key := range query {
 		if strings.HasPrefix(key, "utm_") {
 			query.Del(key)
@@ -32,7 +33,8 @@ func URLName(address *url.URL) string {
 	}
 	if strings.Contains(address.RawQuery, ";") { // which Query leaves out
 		return name + "?" + address.RawQuery
-	} else if len(query) > 0 {
+	}
+	if len(query) > 0 {
 		name += "?" + query.Encode()
 	}
 	return strings.ToValidUTF8(name, "\ufffd")
@@ -41,36 +43,58 @@ func URLName(address *url.URL) string {
 // nameApart takes the extension off each file's name. Where two files would clash, they keep it, and if that is not
 // enough they take in the folders above them.
 func nameApart(inputs []input) {
-	type file struct {
-		*input
-		whole   string
-		choices []string
-	}
-	var files []*file
-	for i := range inputs {
-		if in := &inputs[i]; in.name != "" && in.url == nil {
-			whole, _ := filepath.Abs(in.path)
-			f := &file{input: in, whole: whole}
-			parts := strings.Split(filepath.ToSlash(whole), "/")
-			for first := len(parts) - 1 - strings.Count(filepath.ToSlash(in.name), "/"); first >= 0; first-- {
-				name := strings.Join(parts[first:], "/")
-				f.choices = append(f.choices, Stem(name), name)
-			}
-			files = append(files, f)
+	var files []*namedFile
+	for i, in := range inputs {
+		if in.name != "" && in.url == nil {
+			files = append(files, newNamedFile(&inputs[i]))
 		}
 	}
-	for clashed := true; clashed; {
-		owners, shared := map[string]string{}, map[string]bool{}
-		for _, f := range files {
-			f.name = f.choices[0]
-			shared[f.name] = shared[f.name] || (owners[f.name] != "" && owners[f.name] != f.whole)
-			owners[f.name] = f.whole
-		}
-		clashed = false
-		for _, f := range files {
-			if shared[f.name] && len(f.choices) > 1 {
-				f.choices, clashed = f.choices[1:], true
+	for renamed := true; renamed; {
+		renamed = false
+		clashes := clashingNames(files)
+		for _, file := range files {
+			if clashes[file.name] && len(file.spareNames) > 0 {
+				file.takeNextName()
+				renamed = true
 			}
 		}
 	}
+}
+
+// namedFile is an input with the longer names that it can move on to.
+type namedFile struct {
+	*input
+	absolute   string
+	spareNames []string
+}
+
+func newNamedFile(in *input) *namedFile {
+	absolute, _ := filepath.Abs(in.path)
+	file := &namedFile{input: in, absolute: absolute}
+	parts := strings.Split(filepath.ToSlash(absolute), "/")
+	foldersInName := strings.Count(filepath.ToSlash(in.name), "/")
+	for first := len(parts) - 1 - foldersInName; first >= 0; first-- {
+		name := strings.Join(parts[first:], "/")
+		file.spareNames = append(file.spareNames, Stem(name), name)
+	}
+	file.takeNextName()
+	return file
+}
+
+func (f *namedFile) takeNextName() {
+	f.name = f.spareNames[0]
+	f.spareNames = f.spareNames[1:]
+}
+
+// clashingNames gives the names that different files have. One file that is listed twice is no clash.
+func clashingNames(files []*namedFile) map[string]bool {
+	owners := map[string]string{}
+	clashes := map[string]bool{}
+	for _, file := range files {
+		if owner, taken := owners[file.name]; taken && owner != file.absolute {
+			clashes[file.name] = true
+		}
+		owners[file.name] = file.absolute
+	}
+	return clashes
 }

@@ -5,11 +5,12 @@ import (
 	"io"
 	"os"
 
-	"regstream/internal/source/charset"
+	"regstream/internal/text/charset"
 )
 
 // WithText gives use a file, or stdin for "-", unzipped and in UTF-8.
 func WithText(path string, stdin io.Reader, use func(io.Reader) error) error {
+	raw := stdin
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
@@ -19,15 +20,13 @@ func WithText(path string, stdin io.Reader, use func(io.Reader) error) error {
 		if info, err := file.Stat(); err == nil && info.IsDir() {
 			return fmt.Errorf("%s is a folder: name a file", path)
 		}
-		stdin = file
+		raw = file
 	}
-	in, _, err := unzipped(stdin, path)
+	content, _, err := unzipped(raw, path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
-	} else if decoder := charset.Wide(peek(in)); decoder != nil {
-		return use(decoder.Reader(in))
 	}
-	return use(in)
+	return use(charset.NewReader(content))
 }
 
 // EachRecord gives use each line of a JSON Lines file, and stops at the first error, which it gives its place.

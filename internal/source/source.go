@@ -3,7 +3,6 @@
 package source
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -19,8 +18,9 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"regstream/config"
-	"regstream/internal/fetch"
-	"regstream/internal/tracing"
+	"regstream/internal/source/fetch"
+	"regstream/internal/telemetry/tracing"
+	"regstream/internal/text/charset"
 	"regstream/schemas"
 )
 
@@ -48,7 +48,8 @@ type Reader struct {
 }
 
 // ErrNoOwner is the refusal of NeedsOwner.
-var ErrNoOwner = errors.New("a document needs --publisher or --id, so that it can't pass for a version of another regulator's")
+var ErrNoOwner = errors.New(
+	"a document needs --publisher or --id, so that it can't pass for a version of another regulator's")
 
 // Read sends the items of each path in turn, and closes the channel after the last or when ctx ends. A bad file or
 // line doesn't stop the rest. Don't wait for the close after ctx has ended: a read of Stdin can't be interrupted.
@@ -60,7 +61,7 @@ func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
 		return nil, fmt.Errorf("--id names one document, but there are %d: use --publisher", len(inputs))
 	}
 	for _, in := range inputs {
-		if r.lacksOwner() && in.err == nil && !in.piped && (in.url != nil || isDocumentFile(in.path)) {
+		if r.lacksOwner() && in.isDocument() {
 			return nil, fmt.Errorf("%s: %w", in.path, ErrNoOwner)
 		}
 	}
@@ -71,7 +72,8 @@ func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
 		w.client = fetch.New(r.Config, typedAddresses(inputs)...)
 		defer w.client.Close()
 		for i, in := range inputs {
-			if w.done = i; ctx.Err() == nil {
+			w.done = i
+			if ctx.Err() == nil {
 				w.report(in.path, w.input(in))
 			}
 		}
@@ -81,18 +83,23 @@ func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
 
 func (r Reader) lacksOwner() bool { return r.NeedsOwner && r.ID == "" && r.Metadata.Publisher == "" }
 
-// isDocumentFile is false for what can't be looked at without using it up.
-func isDocumentFile(path string) bool {
-	if isSpecial(path) {
+// isDocument is false for JSON Lines, and for what can't be looked at without using it up.
+func (in input) isDocument() bool {
+	switch {
+	case in.err != nil || in.piped:
+		return false
+	case in.url != nil:
+		return true
+	case isSpecial(in.path):
 		return false
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(in.path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	in, name, err := unzipped(file, path)
-	return err == nil && asJSONLines(in, name) == nil
+	content, name, err := unzipped(file, in.path)
+	return err == nil && !isJSON(peek(content), name)
 }
 
 // walk is the state of one call of Read.
@@ -115,8 +122,9 @@ func (w *walk) send(item Item) (goOn bool) {
 }
 
 func (w *walk) report(place string, err error) {
-	if path, ok := errors.AsType[*fs.PathError](err); ok && path == err { //nolint:errorlint // a wrapped one is of another file
-		err = path.Err
+	// The place names the file already. A wrapped error is of another file.
+	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // see above
+		err = pathErr.Err
 	}
 	if err != nil && w.ctx.Err() == nil {
 		w.send(Item{Place: place, Err: err})
@@ -127,7 +135,8 @@ func (w *walk) progress(place string, page, of int) {
 	const every = 5 * time.Second
 	if time.Since(w.reported) >= every {
 		w.reported = time.Now()
-		w.Log.Info("reading", "file", place, "page", fmt.Sprintf("%d/%d", page, of), "files", fmt.Sprintf("%d/%d", w.done+1, w.inputs))
+		w.Log.Info("reading", "file", place,
+			"page", fmt.Sprintf("%d/%d", page, of), "files", fmt.Sprintf("%d/%d", w.done+1, w.inputs))
 	}
 }
 
@@ -155,37 +164,55 @@ func (w *walk) input(in input) (err error) {
 }
 
 // stream reads one input, as JSON Lines or else as a document.
-func (w *walk) stream(ctx context.Context, in input, raw io.Reader, file File) (err error) {
-	var buffered *bufio.Reader
-	if buffered, file.Name, err = unzipped(raw, file.Name); err != nil {
+func (w *walk) stream(ctx context.Context, in input, raw io.Reader, file File) error {
+	content, name, err := unzipped(raw, file.Name)
+	if err != nil {
 		return err
 	}
-	if lines := asJSONLines(buffered, file.Name); lines != nil {
-		if w.ID != "" || !reflect.ValueOf(w.Metadata).IsZero() {
-			w.Log.Warn("pages in JSON Lines are taken as they are, so --id and the metadata flags don't apply", "file", in.path)
-		}
-		count, err := EachLine(lines, func(number int, line []byte, err error) bool {
-			item := Item{Place: fmt.Sprintf("%s:%d", in.path, number), Err: err}
-			if err == nil {
-				item.Page, item.Err = JSONPage(line, w.Config)
-			}
-			return w.send(item)
-		})
-		if count == 0 && err == nil {
-			w.Log.Warn("the file has no pages", "file", in.path)
-		}
-		return err
+	if isJSON(peek(content), name) {
+		return w.jsonLines(in.path, charset.NewReader(content))
 	}
 	if w.lacksOwner() {
 		return ErrNoOwner
 	}
-	if in.size > int64(w.Config.Files.MaxBytes) {
-		return tooLarge(w.Config, "is")
+	maxBytes := w.Config.Files.MaxBytes
+	if in.size > int64(maxBytes) {
+		return tooLarge("is", maxBytes)
 	}
-	if file.Data, err = readAll(buffered, in.size, w.Config); err != nil {
+	file.Name = name
+	file.Data, err = readAll(content, in.size, maxBytes)
+	if err != nil {
 		return err
 	}
 	return w.document(ctx, in, file)
+}
+
+func (w *walk) jsonLines(path string, lines io.Reader) error {
+	if w.ID != "" || !reflect.ValueOf(w.Metadata).IsZero() {
+		w.Log.Warn("pages in JSON Lines are taken as they are, so --id and the metadata flags don't apply",
+			"file", path)
+	}
+	count, err := EachLine(lines, func(number int, line []byte, err error) bool {
+		item := Item{Place: fmt.Sprintf("%s:%d", path, number), Err: err}
+		if err == nil {
+			item.Page, item.Err = JSONPage(line, w.Config)
+		}
+		return w.send(item)
+	})
+	if count == 0 && err == nil {
+		w.Log.Warn("the file has no pages", "file", path)
+	}
+	return err
+}
+
+func (w *walk) documentID(in input, document *Document) string {
+	switch {
+	case w.ID != "":
+		return w.ID
+	case in.name == "": // so that two piped documents never pass for versions of one
+		return ID(w.Metadata.Publisher, "stdin-"+document.Digest[:12])
+	}
+	return ID(w.Metadata.Publisher, in.name)
 }
 
 func (w *walk) document(ctx context.Context, in input, file File) error {
@@ -197,18 +224,14 @@ func (w *walk) document(ctx context.Context, in input, file File) error {
 	for _, warning := range document.Warnings {
 		w.Log.Warn(warning, "file", in.path)
 	}
-	id, metadata := w.ID, w.Metadata
-	if id == "" && in.name == "" { // so that two piped documents never pass for versions of one
-		id = ID(metadata.Publisher, "stdin-"+document.Digest[:12])
-	} else if id == "" {
-		id = ID(metadata.Publisher, in.name)
-	}
+	metadata := w.Metadata
 	if in.url != nil && metadata.URL == "" {
 		metadata.URL = fetch.Public(in.url)
 	}
-	pages, err := document.Pages(id, metadata)
+	pages, err := document.Pages(w.documentID(in, document), metadata)
 	for i, page := range pages {
-		if !w.send(Item{Place: fmt.Sprintf("%s: page %d", in.path, i+1), Page: page, Extracted: true, Trace: document.Trace}) {
+		place := fmt.Sprintf("%s: page %d", in.path, i+1)
+		if !w.send(Item{Place: place, Page: page, Extracted: true, Trace: document.Trace}) {
 			break
 		}
 		w.progress(in.path, i+1, len(pages))

@@ -13,7 +13,22 @@ import (
 	"regstream/internal/source/limit"
 )
 
+// Gzip is opened before a file's format is told, since a PDF inside it may show through.
 const gzipMagic = "\x1f\x8b"
+
+// unpacked gives what a gzipped file holds, and any other file as it is.
+func (f File) unpacked(maxBytes config.Bytes) (File, error) {
+	if !bytes.HasPrefix(f.Data, []byte(gzipMagic)) {
+		return f, nil
+	}
+	content, name, err := unzipped(bytes.NewReader(f.Data), f.Name)
+	if err != nil {
+		return File{}, err
+	}
+	f.Name = name
+	f.Data, err = readAll(content, int64(len(f.Data)), maxBytes)
+	return f, err
+}
 
 // unzipped opens gzip if that is what raw holds, and then takes ".gz" off the name.
 func unzipped(raw io.Reader, name string) (*bufio.Reader, string, error) {
@@ -38,22 +53,23 @@ func peek(in *bufio.Reader) []byte {
 }
 
 // readAll reads a document of about size bytes.
-func readAll(in io.Reader, size int64, cfg config.Config) ([]byte, error) {
-	most := int64(cfg.Files.MaxBytes)
+func readAll(in io.Reader, size int64, maxBytes config.Bytes) ([]byte, error) {
+	most := int64(maxBytes)
 	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	switch n, err := data.ReadFrom(io.LimitReader(in, most+1)); {
+	n, err := data.ReadFrom(io.LimitReader(in, most+1))
+	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum):
 		return nil, fmt.Errorf("truncated or damaged gzip: %w", err)
 	case err != nil:
 		return nil, err
 	case n > most && size > 0:
-		return nil, tooLarge(cfg, "unpacks to")
+		return nil, tooLarge("unpacks to", maxBytes)
 	case n > most:
-		return nil, tooLarge(cfg, "is")
+		return nil, tooLarge("is", maxBytes)
 	}
 	return data.Bytes(), nil
 }
 
-func tooLarge(cfg config.Config, verb string) error {
-	return limit.Errorf("%s more than the limit of %s (files.max_bytes)", verb, cfg.Files.MaxBytes)
+func tooLarge(verb string, maxBytes config.Bytes) error {
+	return limit.Errorf("%s more than the limit of %s (files.max_bytes)", verb, maxBytes)
 }

@@ -11,27 +11,42 @@ import (
 	"syscall"
 	"testing"
 
-	"regstream/internal/fixture"
-	"regstream/internal/kafkatest"
-	"regstream/internal/source/sample"
+	"regstream/internal/testkit/fixture"
+	"regstream/internal/testkit/kafkatest"
+	"regstream/internal/testkit/sample"
 )
 
-// notRun are the manual's commands that this test leaves out, by how they start.
+// notRun are the manual's commands that this test leaves out, by how they start, each with the reason or with what
+// runs it instead.
 var notRun = map[string]string{
-	"docker ": "needs Docker", "kubectl ": "needs a cluster", "optimum-cli ": "needs a user's model",
-	"pip ": "make test-training", "python -m regstream_training": "make test-training",
-	"python examples/": "clients_test.go and register_test.go", "go test ": "is a test", "TEST_BROKER=": "is a test", "bench/": "is a benchmark",
-	"regstream bench ": "is a benchmark, and has a short test of its own",
-	"sha256sum ":       "make check-release", "tar ": "make check-release",
+	"docker ":                      "needs Docker",
+	"kubectl ":                     "needs a cluster",
+	"optimum-cli ":                 "needs a user's model",
+	"pip ":                         "make test-training",
+	"python -m regstream_training": "make test-training",
+	"python examples/":             "python_test.go and register_test.go",
+	"go test ":                     "is a test",
+	"TEST_BROKER=":                 "is a test",
+	"bench/":                       "is a benchmark",
+	"regstream bench ":             "is a benchmark, and has a short test of its own",
+	"sha256sum ":                   "make check-release",
+	"tar ":                         "make check-release",
+	"source <(":                    "needs an interactive shell",
+	"regstream completion fish":    "needs fish",
+
+	"regstream search --like":                  "needs the laws that it names; index_test.go",
 	"regstream annotate --risk-encoder Xenova": "needs the hub; make test-training",
-	"source <(": "needs an interactive shell", "regstream completion fish": "needs fish",
 }
 
 // staysUp matches the commands that run until they are stopped, and ready what each says once it works.
 var (
-	staysUp = regexp.MustCompile(`regstream (broker|run|ingest|console|demo --serve|feed (--fetch-allow \S+ )?feeds|tail)`)
-	ready   = regexp.MustCompile(`listening|taking uploads|serving|The console is at|"document_id"`)
+	staysUp = regexp.MustCompile(
+		`regstream (broker|run|ingest|index|console|demo --serve|feed (--fetch-allow \S+ )?feeds|tail)`)
+	ready = regexp.MustCompile(`listening|taking uploads|serving|The console is at|"document_id"`)
 )
+
+// sampleDuty is the text of the documents that the manual supposes its reader to have.
+const sampleDuty = "1. A bank must keep its records for five years."
 
 // reader follows the manual in one folder, with free ports in place of those that it names.
 type reader struct {
@@ -42,6 +57,8 @@ type reader struct {
 }
 
 func TestTheManualsCommandsWork(t *testing.T) {
+	kafkatest.SkipOnApache(t)
+	t.Parallel()
 	r := &reader{shell: newShell(t, nil), dir: t.TempDir(), addresses: map[string]string{}}
 	r.prepare()
 	ran := 0
@@ -56,66 +73,126 @@ func TestTheManualsCommandsWork(t *testing.T) {
 		}
 	}
 	if ran < 40 {
-		t.Errorf("only %d commands ran", ran)
+		t.Errorf("%d of the manual's commands ran, want at least 40", ran)
 	}
 	out := r.bash("regstream tail --from-beginning --idle 1s --topic regulation.pages").outcome(t)
-	wantText(t, out, `"document_id":"MAV/14"`, `"document_id":"MAS/626"`, `"document_id":"notice-14"`, `"jurisdiction":"XV"`)
+	wantText(t, out,
+		`"document_id":"MAV/14"`, `"document_id":"MAS/626"`, `"document_id":"notice-14"`, `"jurisdiction":"XV"`)
 }
 
-// prepare makes the files that the manual supposes its reader to have.
+// prepare gives the reader a regulator's site, the files that the manual names, and a shell.
 func (r *reader) prepare() {
-	t := r.t
-	const duty = "1. A bank must keep its records for five years."
-	pdf, pages := string(sample.PDF(sample.Lines(duty))), string(fixture.Read(t, fixture.PagesFile))
+	r.serveSite()
+	for _, files := range []map[string]string{sampleDocuments(), sampleLabels(r.t), r.filesInTheManual()} {
+		for name, data := range files {
+			path := filepath.Join(r.dir, name)
+			fixture.Must(r.t, os.MkdirAll(filepath.Dir(path), 0o700))
+			fixture.Must(r.t, os.WriteFile(path, []byte(data), 0o600))
+		}
+	}
+	r.linkFolders()
+	r.shell = r.running("bash").with(
+		"PATH="+filepath.Dir(r.program)+":"+os.Getenv("PATH"),
+		"REGSTREAM_HTTP=127.0.0.1:0",
+		"REGSTREAM_FETCH_ALLOW=127.0.0.1",
+		"REGSTREAM_FETCH_INTERVAL=0s",
+		"REGSTREAM_CONSOLE_LISTEN=127.0.0.1:0",
+		r.local("REGSTREAM_BROKERS=127.0.0.1:9092"),
+		r.local("REGSTREAM_INGEST_LISTEN=127.0.0.1:8480"),
+		r.local("REGSTREAM_INDEX_LISTEN=127.0.0.1:8490"),
+	)
+	out := r.bash("regstream config --config settings.yaml").outcome(r.t)
+	wantText(r.t, out, "scram-sha-512")
+}
+
+// serveSite answers a path that ends in .rss with a feed of one item, and any other with a PDF.
+func (r *reader) serveSite() {
+	const feed = `<rss version="2.0"><channel><item><title>A</title><link>%s/notice-7.pdf</link></item></channel></rss>`
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if strings.HasSuffix(request.URL.Path, ".rss") {
-			_, _ = fmt.Fprintf(w, `<rss version="2.0"><channel><item><title>A</title><link>%s/notice-7.pdf</link></item></channel></rss>`, r.site)
-		} else {
-			_, _ = w.Write(sample.PDF(sample.Lines(duty, request.URL.Path)))
+			_, _ = fmt.Fprintf(w, feed, r.site)
+			return
 		}
+		_, _ = w.Write(sample.PDF(sample.Lines(sampleDuty, request.URL.Path)))
 	}))
-	t.Cleanup(site.Close)
+	r.t.Cleanup(site.Close)
 	r.site = site.URL
-	texts := `{"id": "a", "split": "test", "text": "It is so.", "sentences": [{"start": 0, "end": 9}]}` + "\n"
-	var labelled string
-	for _, id := range matches(`"id": ?("[^"]+")`, string(fixture.Read(t, fixture.Path("testdata", "labels", "actors-dev.jsonl")))) {
-		labelled += `{"id": ` + id + `, "text": "` + strings.Repeat(" ", 5000) + `It is so."}` + "\n"
+}
+
+func sampleDocuments() map[string]string {
+	pdf := string(sample.PDF(sample.Lines(sampleDuty)))
+	amended := strings.Replace(sampleDuty, "five", "ten", 1)
+	return map[string]string{
+		"notice.pdf":      pdf,
+		"act.pdf":         pdf,
+		"old.pdf":         pdf,
+		"circulars/a.pdf": pdf,
+		"notice.txt":      sampleDuty,
+		"act.html":        "<p>" + sampleDuty,
+		"new.docx":        string(sample.DOCX("<w:p><w:r><w:t>" + amended + "</w:t></w:r></w:p>")),
 	}
-	page := pageNamed(t, "publishing.md").blocks("json")[0]
-	secret := fixture.Write(t, "secret", "sesame")
-	for name, data := range map[string]string{
-		"notice.pdf": pdf, "old.pdf": pdf, "circulars/a.pdf": pdf, "notice.txt": duty, "act.html": "<p>" + duty, "token.txt": "sesame",
-		"register.csv": pageNamed(t, "risks.md").blocks("csv")[0], "mapped.csv": pageNamed(t, "risks.md").blocks("csv")[1],
+}
+
+// sampleLabels returns the files that eval, align and annotate read.
+func sampleLabels(t *testing.T) map[string]string {
+	t.Helper()
+	const texts = `{"id": "a", "split": "test", "text": "It is so.", "sentences": [{"start": 0, "end": 9}]}` + "\n"
+	pages := string(fixture.Read(t, fixture.PagesFile))
+	return map[string]string{
+		"labelled.jsonl": pages,
+		"test.jsonl.gz":  sample.Gzip(strings.ReplaceAll(pages, `"regions"`, `"theme": "cyber", "regions"`)),
+		"snippets.jsonl": `{"document_id": "notice-14", "page_number": 1, "start": 0, "end": 3}`,
 		"policies.jsonl": `{"id": 1, "text": "Staff lock their screens.", "risk_ids": ["IT-7"]}`,
-		"new.docx":       string(sample.DOCX("<w:p><w:r><w:t>" + strings.Replace(duty, "five", "ten", 1) + "</w:t></w:r></w:p>")),
-		"pages.jsonl":    page, "pages.jsonl.gz": sample.Gzip(page), "labelled.jsonl": pages, "test.jsonl.gz": sample.Gzip(strings.ReplaceAll(pages, `"regions"`, `"theme": "cyber", "regions"`)),
-		"snippets.jsonl":     `{"document_id": "notice-14", "page_number": 1, "start": 0, "end": 3}`,
-		"labels.jsonl":       `{"document_id": "notice", "page_number": 1, "regions": [{"text": "` + duty + `", "kind": "obligation"}]}`,
-		"export.json":        `[{"data": {"document_id": "a", "page_number": 1, "text": "` + duty + `"}, "annotations": [{"result": []}]}]`,
-		"decisions.jsonl.gz": sample.Gzip(texts), "provisions.jsonl": texts, "annotated.jsonl": texts,
-		"provisions/dev.jsonl.gz": sample.Gzip(labelled),
-		"feeds.yaml":              r.local(pageNamed(t, "feeds.md").blocks("yaml")[0]),
-		"settings.yaml":           strings.Replace(pageNamed(t, "settings.md").blocks("yaml")[0], "/run/secrets/kafka", secret, 1),
-	} {
-		fixture.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(r.dir, name)), 0o700))
-		fixture.Must(t, os.WriteFile(filepath.Join(r.dir, name), []byte(data), 0o600))
+		"labels.jsonl": `{"document_id": "notice", "page_number": 1, ` +
+			`"regions": [{"text": "` + sampleDuty + `", "kind": "obligation"}]}`,
+		"export.json": `[{"data": {"document_id": "a", "page_number": 1, "text": "` + sampleDuty + `"}, ` +
+			`"annotations": [{"result": []}]}]`,
+		"decisions.jsonl.gz":   sample.Gzip(texts),
+		"provisions.jsonl":     texts,
+		"annotated.jsonl":      texts,
+		"duties/test.jsonl.gz": sample.Gzip(`{"id": 1, "text": "It is so.", "actor": null}`),
 	}
+}
+
+// filesInTheManual returns the files whose contents the manual shows, and the secrets that go with them.
+func (r *reader) filesInTheManual() map[string]string {
+	publishing := pageNamed(r.t, "publishing.md")
+	page := publishing.blocks("json")[0]
+	risks := pageNamed(r.t, "risks.md").blocks("csv")
+	settings := pageNamed(r.t, "settings.md").blocks("yaml")[0]
+	return map[string]string{
+		"pages.jsonl":    page,
+		"pages.jsonl.gz": sample.Gzip(page),
+		"feeds.yaml":     r.local(publishing.blocks("yaml")[0]),
+		"register.csv":   risks[0],
+		"mapped.csv":     risks[1],
+		"settings.yaml":  strings.Replace(settings, "/run/secrets/kafka", fixture.Write(r.t, "secret", "sesame"), 1),
+		"token.txt":      "sesame",
+	}
+}
+
+// linkFolders stands the project's own folders in for the checkout and the bundles that the manual names.
+func (r *reader) linkFolders() {
+	bundles := fixture.Path("testdata", "golden", "bundles")
+	classifier := os.DirFS(filepath.Join(bundles, "bilstm-crf"))
+	fixture.Must(r.t, os.CopyFS(filepath.Join(r.dir, "my-sentences"), classifier))
 	for name, target := range map[string]string{
-		"testdata": "testdata", "internal": "internal", "my-export": "testdata/roberta", "my-bundle": "models/regions", "bundle-v2": "models/regions", "aml": "models/regions",
+		"bin":                  filepath.Dir(r.program),
+		"testdata":             fixture.Path("testdata"),
+		"internal":             fixture.Path("internal"),
+		"my-export":            fixture.Path("testdata", "roberta"),
+		"my-bundle":            fixture.Path("models", "regions"),
+		"bundle-v2":            fixture.Path("models", "regions"),
+		"aml":                  fixture.Path("models", "regions"),
+		"my-sentences/encoder": filepath.Join(bundles, "encoder"),
 	} {
-		fixture.Must(t, os.Symlink(fixture.Path(target), filepath.Join(r.dir, name)))
+		fixture.Must(r.t, os.Symlink(target, filepath.Join(r.dir, name)))
 	}
-	fixture.Must(t, os.CopyFS(filepath.Join(r.dir, "my-sentences"), os.DirFS(fixture.Path("testdata", "golden", "bundles", "bilstm-crf"))))
-	fixture.Must(t, os.Symlink(fixture.Path("testdata", "golden", "bundles", "encoder"), filepath.Join(r.dir, "my-sentences", "encoder")))
-	fixture.Must(t, os.Symlink(filepath.Dir(r.program), filepath.Join(r.dir, "bin")))
-	r.shell = r.running("bash").with("PATH="+filepath.Dir(r.program)+":"+os.Getenv("PATH"), "REGSTREAM_HTTP=127.0.0.1:0", "REGSTREAM_FETCH_ALLOW=127.0.0.1",
-		"REGSTREAM_FETCH_INTERVAL=0s", "REGSTREAM_CONSOLE_LISTEN=127.0.0.1:0", r.local("REGSTREAM_BROKERS=127.0.0.1:9092"), r.local("REGSTREAM_INGEST_LISTEN=127.0.0.1:8480"))
-	out := r.bash("regstream config --config settings.yaml").outcome(t)
-	wantText(t, out, "scram-sha-512")
 }
 
 var address = regexp.MustCompile(`(127\.0\.0\.1|0\.0\.0\.0):\d+`)
 
+// local replaces the manual's addresses and hosts with the test's own.
 func (r *reader) local(text string) string {
 	text = address.ReplaceAllStringFunc(text, func(named string) string {
 		if r.addresses[named] == "" {
@@ -127,7 +204,8 @@ func (r *reader) local(text string) string {
 }
 
 func (r *reader) bash(command string) *process {
-	return r.start("-o", "pipefail", "-c", `cd "$0"; curl() { command curl --noproxy '*' --fail-with-body -sS "$@"; }; `+command, r.dir)
+	const prelude = `cd "$0"; curl() { command curl --noproxy '*' --fail-with-body -sS "$@"; }; `
+	return r.start("-o", "pipefail", "-c", prelude+command, r.dir)
 }
 
 func (p *process) outcome(t *testing.T) (stdout string) {
@@ -148,9 +226,11 @@ func (r *reader) follow(command string) bool {
 		r.bash("make --dry-run --directory '" + fixture.Path() + "' " + target).outcome(t)
 		return false
 	}
-	command, kept := strings.CutSuffix(r.local(strings.Replace(command, "regstream broker", "regstream broker --listen 127.0.0.1:9092", 1)), " &")
+	command = strings.Replace(command, "regstream broker", "regstream broker --listen 127.0.0.1:9092", 1)
+	command, inBackground := strings.CutSuffix(r.local(command), " &")
+	waitsForService := strings.Contains(command, "--idle 5s") || strings.HasPrefix(command, "regstream status")
 	switch {
-	case strings.Contains(command, "--idle 5s"), strings.HasPrefix(command, "regstream status"): // these wait on the service
+	case waitsForService:
 		kafkatest.Eventually(t, command, func() bool {
 			p := r.bash(strings.Replace(command, "--idle 5s", "--idle 500ms", 1))
 			<-p.exited
@@ -167,7 +247,8 @@ func (r *reader) follow(command string) bool {
 	})
 	if !p.alive() {
 		t.Fatalf("%s stopped", command)
-	} else if !kept {
+	}
+	if !inBackground {
 		p.signal(syscall.SIGTERM)
 		p.await(t, 0)
 	}

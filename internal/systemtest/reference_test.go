@@ -13,7 +13,8 @@ import (
 	"testing"
 
 	"regstream/config"
-	"regstream/internal/fixture"
+	"regstream/internal/testkit/fixture"
+	"regstream/internal/testkit/kafkatest"
 )
 
 // The tests of config hold the settings' page to the code, and those of each service the metrics' page.
@@ -52,16 +53,26 @@ func (p manualPage) blocks(language string) []string {
 	return matches("(?s)```"+language+"\n(.*?)```", p.text)
 }
 
+// anchorsOf gives the anchor of each heading in a file.
+func anchorsOf(t *testing.T, path string) (anchors []string) {
+	t.Helper()
+	toAnchor := strings.NewReplacer(" ", "-", "'", "", ",", "", "`", "")
+	for _, heading := range matches(`(?m)^#+ (.*)`, string(fixture.Read(t, path))) {
+		anchors = append(anchors, toAnchor.Replace(strings.ToLower(heading)))
+	}
+	return anchors
+}
+
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	kafkatest.SkipOnApache(t)
+	t.Parallel()
 	for _, page := range manual(t) {
 		for _, link := range matches(`\]\(([^):]+)\)`, page.text) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := filepath.Join(filepath.Dir(page.path), cmp.Or(file, filepath.Base(page.path)))
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page.path, err)
-			} else if anchor != "" && !slices.ContainsFunc(matches(`(?m)^#+ (.*)`, string(fixture.Read(t, target))), func(heading string) bool {
-				return strings.NewReplacer(" ", "-", "'", "", ",", "", "`", "").Replace(strings.ToLower(heading)) == anchor
-			}) {
+			} else if anchor != "" && !slices.Contains(anchorsOf(t, target), anchor) {
 				t.Errorf("%s: %s has no such heading", page.path, link)
 			}
 		}
@@ -69,16 +80,15 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheManualListsEveryTopicAndFieldOfTheEvents(t *testing.T) {
-	text := pageNamed(t, "events.md").text
+	kafkatest.SkipOnApache(t)
+	t.Parallel()
+	text := pageNamed(t, "subscribing.md").text
 	listed := func(row string) []string {
 		cells := strings.Join(matches(`(?m)^\| `+row+` \|(.*)`, text), "")
-		return matches("`(\\w+)`", strings.Replace(cells, "and the metadata", strings.Join(matches(`(?m)^\| the metadata \|(.*)`, text), ""), 1))
+		metadata := strings.Join(matches(`(?m)^\| the metadata \|(.*)`, text), "")
+		return matches("`(\\w+)`", strings.Replace(cells, "and the metadata", metadata, 1))
 	}
-	paths, err := filepath.Glob(fixture.Path("schemas", "*.avsc"))
-	if fixture.Must(t, err); len(paths) == 0 {
-		t.Fatal("there are no schemas")
-	}
-	for _, path := range paths {
+	for _, path := range schemaFiles(t) {
 		var schema struct {
 			Name   string
 			Fields []struct{ Name string }
@@ -88,8 +98,8 @@ func TestTheManualListsEveryTopicAndFieldOfTheEvents(t *testing.T) {
 		for _, field := range schema.Fields {
 			want = append(want, field.Name)
 		}
-		if got := listed(schema.Name); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-			t.Errorf("events.md gives %s the fields\n%v, and its schema\n%v", schema.Name, got, want)
+		if got := listed(schema.Name); !slices.Equal(sorted(got), sorted(want)) {
+			t.Errorf("subscribing.md gives %s the fields\n%v, and its schema\n%v", schema.Name, got, want)
 		}
 	}
 	defaults := config.Default()
@@ -99,23 +109,29 @@ func TestTheManualListsEveryTopicAndFieldOfTheEvents(t *testing.T) {
 			want = append(want, s.String())
 		}
 	}
-	if got := matches("(?m)^\\| `(regulation\\.[a-z-]+)`", text); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
-		t.Errorf("events.md has the topics %v, want %v", got, want)
+	if got := matches("(?m)^\\| `(regulation\\.[a-z-]+)`", text); !slices.Equal(sorted(got), sorted(want)) {
+		t.Errorf("subscribing.md has the topics %v, want %v", got, want)
 	}
 }
 
 func TestTheManualsFirstEventIsARealOne(t *testing.T) {
+	kafkatest.SkipOnApache(t)
+	t.Parallel()
 	var shown map[string]any
 	fixture.Must(t, json.Unmarshal([]byte(pageNamed(t, "README.md").blocks("json")[0]), &shown))
-	out, _ := newShell(t, nil).run(0, "extract", "--id=fictional-notice", fixture.Path("internal", "demo", "fictional-notice.txt"))
+	out := extract(newShell(t, nil), "--id=fictional-notice", fixture.Path("internal", "demo", "fictional-notice.txt"))
 	for line := range strings.Lines(out) {
 		var actual map[string]any
-		if fixture.Must(t, json.Unmarshal([]byte(line), &actual)); actual["text"] != shown["text"] {
+		fixture.Must(t, json.Unmarshal([]byte(line), &actual))
+		if actual["text"] != shown["text"] {
 			continue
 		}
 		for name, value := range shown {
-			// Confidence differs a little between kinds of CPU.
-			if !reflect.DeepEqual(value, actual[name]) && (name != "confidence" || math.Abs(value.(float64)-actual[name].(float64)) > 0.05) {
+			same := reflect.DeepEqual(value, actual[name])
+			if name == "confidence" { // it differs a little between kinds of CPU
+				same = math.Abs(value.(float64)-actual[name].(float64)) <= 0.05
+			}
+			if !same {
 				t.Errorf("the README has %s %v, and the event %v", name, value, actual[name])
 			}
 		}

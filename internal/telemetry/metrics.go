@@ -14,10 +14,16 @@ import (
 // NewMetrics returns a meter provider, and the handler from which Prometheus scrapes it and the process's own metrics.
 func NewMetrics() (metric.MeterProvider, http.Handler, error) {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	reader, err := exporter.New(exporter.WithRegisterer(registry), exporter.WithoutScopeInfo(), exporter.WithoutTargetInfo())
+	registry.MustRegister(collectors.NewGoCollector())
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	reader, err := exporter.New(
+		exporter.WithRegisterer(registry),
+		exporter.WithoutScopeInfo(),
+		exporter.WithoutTargetInfo(),
+	)
 	if err != nil {
 		return nil, nil, err
 	}
-	return sdkmetric.NewMeterProvider(sdkmetric.WithReader(reader)), promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), nil
+	provider := sdkmetric.NewMeterProvider(sdkmetric.WithReader(reader))
+	return provider, promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), nil
 }

@@ -1,9 +1,7 @@
 package telemetry
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
 	"strings"
@@ -11,8 +9,6 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel"
-	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
-	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 	semconv "go.opentelemetry.io/otel/semconv/v1.45.0"
@@ -23,12 +19,14 @@ const flushTimeout = 2 * time.Second
 
 // StartTracing installs the global tracer provider, as the standard OTEL_* variables describe it, and returns a
 // function that flushes it. With no endpoint set, nothing is exported, but traces still get ids and are passed on.
-func StartTracing(ctx context.Context, version string, log *slog.Logger, options ...sdktrace.TracerProviderOption) (flush func(), err error) {
+func StartTracing(
+	ctx context.Context, version string, log *slog.Logger, options ...sdktrace.TracerProviderOption,
+) (flush func(), err error) {
 	otel.SetErrorHandler(errorHandler(log))
-	if strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") {
+	if isDisabled() {
 		return func() {}, nil
 	}
-	exporter, err := newExporter(ctx)
+	exporter, err := newExporter(ctx, log)
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +45,11 @@ func StartTracing(ctx context.Context, version string, log *slog.Logger, options
 	}, nil
 }
 
+func isDisabled() bool { return strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") }
+
 func newResource(ctx context.Context, version string) *resource.Resource {
-	r, err := resource.New(ctx, resource.WithAttributes(semconv.ServiceName("regstream"), semconv.ServiceVersion(version)),
+	r, err := resource.New(ctx,
+		resource.WithAttributes(semconv.ServiceName("regstream"), semconv.ServiceVersion(version)),
 		resource.WithHost(), resource.WithProcessPID(), resource.WithTelemetrySDK(), resource.WithFromEnv())
 	if err != nil {
 		otel.Handle(err) // what could be detected is still in r
@@ -56,31 +57,13 @@ func newResource(ctx context.Context, version string) *resource.Resource {
 	return r
 }
 
-func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
-	setting := func(name string) string {
-		return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
-	}
-	switch kind := os.Getenv("OTEL_TRACES_EXPORTER"); {
-	case kind == "none", kind == "" && setting("ENDPOINT") == "":
-		return nil, nil
-	case kind != "" && kind != "otlp":
-		return nil, fmt.Errorf("OTEL_TRACES_EXPORTER is %q: use otlp or none", kind)
-	}
-	switch protocol := setting("PROTOCOL"); protocol {
-	case "", "http/protobuf":
-		return otlptracehttp.New(ctx)
-	case "grpc":
-		return otlptracegrpc.New(ctx)
-	default:
-		return nil, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q: use http/protobuf or grpc", protocol)
-	}
-}
-
 // errorHandler logs OpenTelemetry's own errors, at most once a minute.
 func errorHandler(log *slog.Logger) otel.ErrorHandlerFunc {
 	var last atomic.Int64
 	return func(err error) {
-		if then, now := last.Load(), time.Now().Unix(); now-then >= 60 && last.CompareAndSwap(then, now) {
+		then := last.Load()
+		now := time.Now().Unix()
+		if now-then >= 60 && last.CompareAndSwap(then, now) {
 			log.Warn("telemetry is being lost", "error", err)
 		}
 	}

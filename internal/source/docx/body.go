@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"regstream/internal/source/flow"
+	"regstream/internal/source/formula"
+	"regstream/internal/source/symbol"
 	"regstream/internal/source/xmltree"
 )
 
@@ -17,50 +19,65 @@ type reader struct {
 	lists  *lists
 	notes  map[string]*xmltree.Node
 
-	anchor   string          // the last bookmark passed
-	cited    []*xmltree.Node // notes that wait for the end of their provision
-	written  int             // notes before those
-	boxes    []*xmltree.Node // text boxes that wait for the end of their paragraph
-	embedded bool
-	runsOn   bool // the last paragraph's end was deleted
+	anchor      string          // the last bookmark passed
+	cited       []*xmltree.Node // notes that wait for the end of their provision
+	written     int             // notes before those
+	boxes       []*xmltree.Node // text boxes that wait for the end of their paragraph
+	instruction strings.Builder // of the open field, until its result starts
+	embedded    bool
+	inDropCap   bool
 }
 
 // unseen is what Word doesn't show, or has a second time for older programs.
-var unseen = []string{"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "instrText", "delText", "posOffset", "align", "pctWidth", "pctHeight"}
-
-// symbols has the signs of the Symbol font that change what a rule says.
-var symbols = map[string]map[byte]rune{
-	"Symbol": {0x2d: '−', 0x3c: '<', 0x3d: '=', 0x3e: '>', 0xa3: '≤', 0xb0: '°', 0xb1: '±', 0xb3: '≥', 0xb4: '×', 0xb7: '•', 0xb8: '÷', 0xb9: '≠', 0xbb: '≈'},
+var unseen = []string{
+	"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "instrText", "delText",
+	"posOffset", "align", "pctWidth", "pctHeight",
 }
 
 // content reads a body, a cell or a note.
 func (r *reader) content(n *xmltree.Node, tag string) {
-	for _, child := range n.Children {
-		switch {
-		case child.Name == "p":
-			r.paragraph(child, tag)
-		case child.Name == "tr" && child.At("trPr", "del") == nil:
-			cells := cellsOf(child)
-			r.Row(len(cells), func(i int) { r.content(cells[i], "td") })
-		case child.Name == "bookmarkStart":
-			r.bookmark(child)
-		case child.Name == "altChunk":
-			r.embedded = true
-		case child.Name != "tr" && !slices.Contains(unseen, child.Name):
-			r.content(child, tag)
+	var joined []*xmltree.Node // paragraphs that Word shows as one
+	end := func() {
+		if len(joined) > 0 {
+			r.paragraph(joined, tag)
+		}
+		joined = nil
+	}
+	var walk func(n *xmltree.Node)
+	walk = func(n *xmltree.Node) {
+		for _, child := range n.Children {
+			switch {
+			case child.Name == "p":
+				joined = append(joined, child)
+				if !runsOn(child) {
+					end()
+				}
+			case child.Name == "tbl":
+				end()
+				r.Table(r.rowsOf(child))
+			case child.Name == "bookmarkStart":
+				r.bookmark(child)
+			case child.Name == "altChunk":
+				r.embedded = true
+			case !slices.Contains(unseen, child.Name):
+				walk(child)
+			}
 		}
 	}
+	walk(n)
+	end()
 }
 
-func cellsOf(n *xmltree.Node) (cells []*xmltree.Node) {
-	for _, child := range n.Children {
-		if child.Name == "tc" {
-			cells = append(cells, child)
-		} else {
-			cells = append(cells, cellsOf(child)...)
-		}
-	}
-	return cells
+// runsOn reports whether a paragraph is only the start of the next.
+func runsOn(p *xmltree.Node) bool {
+	end := p.At("pPr", "rPr") // the paragraph mark
+	return end.At("del") != nil || end.At("moveFrom") != nil || endsHidden(p) || isDropCap(p)
+}
+
+func endsHidden(p *xmltree.Node) bool { return isOn(p.At("pPr", "rPr", "vanish"), false) }
+
+func isDropCap(p *xmltree.Node) bool {
+	return p.At("pPr", "framePr").AttrOr("dropCap", "none") != "none"
 }
 
 func (r *reader) bookmark(n *xmltree.Node) {
@@ -69,33 +86,40 @@ func (r *reader) bookmark(n *xmltree.Node) {
 	}
 }
 
-func (r *reader) paragraph(p *xmltree.Node, tag string) {
-	own := p.At("pPr")
-	style := r.styles.get(cmp.Or(own.At("pStyle").Attr("val"), r.styles.usual)).with(own, nil)
-	endDeleted := own.At("rPr", "del") != nil || own.At("rPr", "moveFrom") != nil || isOn(own.At("rPr", "vanish"), false)
-	for _, mark := range p.All("bookmarkStart") {
-		r.bookmark(mark)
-	}
-	label := ""
-	if !endDeleted {
-		label = r.lists.next(style)
-	}
-	if style.outline > 0 && style.outline <= 9 {
-		tag = "h" + strconv.Itoa(min(style.outline, 6))
-	} else if label != "" && tag == "p" {
-		tag = "li"
-	}
-	if r.Cues = (flow.Cues{Anchor: r.anchor, Tag: tag, Style: style.name, Font: style.font, FontSize: style.size}); label != "" {
-		if r.runsOn {
-			r.Text(" ", flow.Emphasis{})
-		}
-		r.Label(label)
-	}
-	r.runs(p, style)
-	if r.runsOn = endDeleted; r.runsOn {
+func (r *reader) styleOf(p *xmltree.Node) style {
+	properties := p.At("pPr")
+	styleID := cmp.Or(properties.At("pStyle").Attr("val"), r.styles.usual)
+	return r.styles.get(styleID).with(properties, nil)
+}
+
+// paragraph reads one or more that Word shows as one. That has the number and the style of the last, whose mark is
+// the one that is left.
+func (r *reader) paragraph(joined []*xmltree.Node, tag string) {
+	last := joined[len(joined)-1]
+	style := r.styleOf(last)
+	if runsOn(last) && !slices.ContainsFunc(joined, showsText) {
 		return
 	}
-	if r.End(); tag != "td" {
+	if first := joined[0]; endsHidden(first) && showsText(first) { // a heading that runs into its text
+		own := r.styleOf(first)
+		style.id, style.list, style.level = own.id, own.list, own.level
+	}
+	for _, p := range joined {
+		for _, mark := range p.All("bookmarkStart") {
+			r.bookmark(mark)
+		}
+	}
+	inCell := tag == "td"
+	tag = r.start(style, tag)
+	for _, p := range joined {
+		r.inDropCap = isDropCap(p)
+		r.runs(p, r.styleOf(p))
+		if endsHidden(p) {
+			r.LooseSpace()
+		}
+	}
+	r.End()
+	if !inCell {
 		r.Flush()
 	}
 	boxes := r.boxes
@@ -103,44 +127,71 @@ func (r *reader) paragraph(p *xmltree.Node, tag string) {
 	for _, box := range boxes {
 		r.content(box, tag)
 	}
-	if tag != "td" && tag != "footnote" && strings.HasSuffix(p.AllText(), ".") {
+	if !inCell && tag != "footnote" && strings.HasSuffix(last.AllText(), ".") {
 		r.writeNotes()
 	}
 }
 
+// start sets a paragraph's cues and its number, and gives its tag.
+func (r *reader) start(style style, tag string) string {
+	label := r.lists.next(style)
+	if style.outline > 0 && style.outline <= 9 {
+		tag = "h" + strconv.Itoa(min(style.outline, 6))
+	} else if label != "" && tag == "p" {
+		tag = "li"
+	}
+	r.Cues = flow.Cues{Anchor: r.anchor, Tag: tag, Style: style.name, Font: style.font, FontSize: style.size}
+	if label == bullet {
+		r.Label(label)
+	} else {
+		r.Number(label)
+	}
+	return tag
+}
+
+// showsText reports whether anything is left of a paragraph or a run, with its changes accepted.
+func showsText(n *xmltree.Node) bool {
+	if slices.Contains(unseen, n.Name) || isOn(n.At("rPr", "vanish"), false) {
+		return false
+	}
+	return strings.TrimSpace(n.Text) != "" || n.Name == "sym" || slices.ContainsFunc(n.Children, showsText)
+}
+
 func (r *reader) runs(n *xmltree.Node, style style) {
 	for _, child := range n.Children {
-		emphasis := flow.Emphasis{Bold: style.bold, Italic: style.italic, Raised: style.raised}
 		switch child.Name {
 		case "r":
 			properties := child.At("rPr")
-			if own := r.styles.apply(style, properties.At("rStyle").Attr("val"), 0).with(nil, properties); !own.hidden && !own.struck {
+			own := r.styles.apply(style, properties.At("rStyle").Attr("val"), 0).with(nil, properties)
+			if !own.isLeftOut() {
 				r.runs(child, own)
 			}
 		case "t":
-			r.Cues.Font, r.Cues.FontSize = style.font, style.size
-			for _, text := range child.Children {
-				r.Text(text.Text, emphasis)
-			}
+			r.text(child, style)
 		case "tab", "ptab":
-			r.Text(" ", emphasis)
+			r.Text(" ", style.Emphasis)
 		case "br", "cr":
 			r.LineBreak()
 		case "noBreakHyphen":
-			r.Text("-", emphasis)
+			r.Text("-", style.Emphasis)
 		case "sym":
-			if code, err := strconv.ParseInt(child.Attr("char"), 16, 32); err == nil {
-				r.Text(string(cmp.Or(symbols[child.Attr("font")][byte(code)], rune(code))), emphasis)
+			r.Text(symbolOf(child), style.Emphasis)
+		case "instrText":
+			for _, piece := range child.Children {
+				r.instruction.WriteString(piece.Text)
 			}
-		case "footnoteReference", "endnoteReference":
-			// Each is written once, so a note that cites itself ends.
-			if key := child.Name + child.Attr("id"); r.notes[key] != nil {
-				r.cited = append(r.cited, r.notes[key])
-				delete(r.notes, key)
+		case "fldChar":
+			r.fieldMark(child, style)
+		case "fldSimple":
+			if !showsText(child) {
+				r.Text(fieldSymbol(child.Attr("instr"), style.font), style.Emphasis)
 			}
-		case "den": // of a fraction
-			r.Text("/", emphasis)
 			r.runs(child, style)
+		case "footnoteReference", "endnoteReference":
+			r.cite(child)
+		case "oMath", "oMathPara":
+			tidyEquation(child)
+			r.Text(formula.Word(child), style.Emphasis)
 		case "txbxContent":
 			r.boxes = append(r.boxes, child)
 		default:
@@ -151,10 +202,32 @@ func (r *reader) runs(n *xmltree.Node, style style) {
 	}
 }
 
+func (r *reader) text(t *xmltree.Node, style style) {
+	if !r.inDropCap {
+		r.Cues.Font = style.font
+		r.Cues.FontSize = style.size
+	}
+	for _, piece := range t.Children {
+		text := symbol.Decode(piece.Text, style.font)
+		r.Text(symbol.DecodePrivate(text, style.symbolFont), style.Emphasis)
+	}
+}
+
+// cite takes a note once, so that one which cites itself ends.
+func (r *reader) cite(reference *xmltree.Node) {
+	key := reference.Name + reference.Attr("id")
+	if r.notes[key] != nil {
+		r.cited = append(r.cited, r.notes[key])
+		delete(r.notes, key)
+		r.Mark(strconv.Itoa(r.written + len(r.cited)))
+	}
+}
+
 func (r *reader) writeNotes() {
 	for len(r.cited) > 0 {
 		note := r.cited[0]
-		r.cited, r.written = r.cited[1:], r.written+1
+		r.cited = r.cited[1:]
+		r.written++
 		r.Cues.Tag = "footnote"
 		r.Label(strconv.Itoa(r.written))
 		r.content(note, "footnote")

@@ -12,43 +12,51 @@ import (
 	"strings"
 
 	"regstream/config"
-	"regstream/internal/source/charset"
 	"regstream/internal/source/flow"
 	"regstream/internal/source/limit"
 	"regstream/internal/source/xmltree"
+	"regstream/internal/text/charset"
+)
+
+// The zip reader lists every file before we can look at any.
+const (
+	directoryEntry = "PK\x01\x02"
+	mostFiles      = 100_000
 )
 
 // Read takes a zip file, and says what it is if it is no Word document. most limits what it unpacks.
 func Read(data []byte, most config.Bytes) (flow.Document, error) {
+	if bytes.Count(data, []byte(directoryEntry)) > mostFiles {
+		return flow.Document{}, limit.Errorf("is a zip archive of more than the limit of %d files", mostFiles)
+	}
 	files, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return flow.Document{}, errors.New("is a truncated or damaged Word or zip file")
 	}
 	a := &archive{files: files, most: most}
 	main := cmp.Or(a.related("", "officeDocument"), "word/document.xml")
-	if !strings.HasPrefix(main, "word/") || a.find(main) == nil {
-		return flow.Document{}, cmp.Or(a.err, a.whatElse())
-	}
-	part := func(kind string) *xmltree.Node { return a.part(cmp.Or(a.related(main, kind), "word/"+kind+".xml")) }
-	r := &reader{styles: readStyles(part("styles")), notes: map[string]*xmltree.Node{}}
-	r.lists = readLists(part("numbering"), r.styles)
-	for _, kind := range []string{"footnote", "endnote"} {
-		for _, note := range part(kind + "s").All(kind) {
-			r.notes[kind+"Reference"+note.Attr("id")] = note
-		}
-	}
-	title, body := a.part("docProps/core.xml").At("title").AllText(), a.part(main).At("body")
 	if a.err != nil {
 		return flow.Document{}, a.err
-	} else if body == nil {
+	}
+	if !strings.HasPrefix(main, "word/") || a.find(main) == nil {
+		return flow.Document{}, a.whatElse()
+	}
+	r := newReader(a, main)
+	title := a.part("docProps/core.xml").At("title").AllText()
+	body := a.part(main).At("body")
+	if a.err != nil {
+		return flow.Document{}, a.err
+	}
+	if body == nil {
 		return flow.Document{}, fmt.Errorf("is a damaged Word file: %s has no body", main)
 	}
 	r.content(body, "p")
 	r.writeNotes()
 	if r.embedded {
-		return flow.Document{}, errors.New("has text in an embedded part that Word converts on opening: open it in Word and save it again")
+		return flow.Document{}, errEmbedded
 	}
-	return flow.Document{Title: title, Blocks: r.Blocks()}, nil
+	blocks, err := r.Blocks()
+	return flow.Document{Title: title, Blocks: blocks}, err
 }
 
 // OtherFormat is the error for a zip file that holds something else.
@@ -56,11 +64,30 @@ type OtherFormat string
 
 func (e OtherFormat) Error() string { return string(e) }
 
+var errEmbedded = errors.New(
+	"has text in an embedded part that Word converts on opening: open it in Word and save it again")
+
+// newReader reads the styles, numbering and notes that go with the main part.
+func newReader(a *archive, main string) *reader {
+	part := func(kind string) *xmltree.Node {
+		return a.part(cmp.Or(a.related(main, kind), "word/"+kind+".xml"))
+	}
+	r := &reader{styles: readStyles(part("styles")), notes: map[string]*xmltree.Node{}}
+	r.lists = readLists(part("numbering"), r.styles)
+	for _, kind := range []string{"footnote", "endnote"} {
+		for _, note := range part(kind + "s").All(kind) {
+			r.notes[kind+"Reference"+note.Attr("id")] = note
+		}
+	}
+	return r
+}
+
 // archive reads parts until the first error, which it keeps.
 type archive struct {
 	files    *zip.Reader
 	most     config.Bytes
 	unpacked uint64
+	parser   xmltree.Parser
 	err      error
 }
 
@@ -80,11 +107,16 @@ func (a *archive) part(name string) *xmltree.Node {
 		return nil
 	}
 	// The zip reader holds a file to the size that it claims.
-	if a.unpacked += min(file.UncompressedSize64, 1<<40); a.unpacked > uint64(a.most) {
+	a.unpacked += min(file.UncompressedSize64, 1<<40)
+	if a.unpacked > uint64(a.most) {
 		a.err = limit.Errorf("unpacks to more than the limit of %s (files.max_bytes)", a.most)
 		return nil
 	}
-	root, err := parse(file)
+	if a.unpacked > uint64(limit.Markup) {
+		a.err = limit.ErrMarkup
+		return nil
+	}
+	root, err := a.parse(file)
 	if limit.Exceeded(err) {
 		a.err = err
 	} else if err != nil {
@@ -93,7 +125,7 @@ func (a *archive) part(name string) *xmltree.Node {
 	return root
 }
 
-func parse(file *zip.File) (*xmltree.Node, error) {
+func (a *archive) parse(file *zip.File) (*xmltree.Node, error) {
 	in, err := file.Open()
 	if err != nil {
 		return nil, err
@@ -107,19 +139,21 @@ func parse(file *zip.File) (*xmltree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return xmltree.Parse(text)
+	return a.parser.Parse(text)
 }
 
 // related names the part of a kind that belongs to another part, or with "" to the whole file.
 func (a *archive) related(from, kind string) string {
 	folder, name := path.Split(from)
 	for _, relation := range a.part(folder + "_rels/" + name + ".rels").All("Relationship") {
-		if target := relation.Attr("Target"); path.Base(relation.Attr("Type")) == kind {
-			if whole, ok := strings.CutPrefix(target, "/"); ok {
-				return whole
-			}
-			return path.Join(folder, target)
+		if path.Base(relation.Attr("Type")) != kind {
+			continue
 		}
+		target := relation.Attr("Target")
+		if fromRoot, ok := strings.CutPrefix(target, "/"); ok {
+			return fromRoot
+		}
+		return path.Join(folder, target)
 	}
 	return ""
 }

@@ -5,17 +5,24 @@ import (
 	"regexp"
 	"strconv"
 
+	"regstream/internal/source/flow"
+	"regstream/internal/source/symbol"
 	"regstream/internal/source/xmltree"
 )
 
+const defaultSize = 10 // points
+
 // style is the formatting in force for a paragraph or a run.
 type style struct {
-	id, name                             string
-	list, level                          string // numId and ilvl
-	outline                              int    // a heading's depth, from 1; 0 or 10 for body text
-	font                                 string
-	size                                 float64
-	bold, italic, hidden, struck, raised bool
+	id, name       string
+	list, level    string // numId and ilvl
+	outline        int    // a heading's depth, from 1; 0 or 10 for body text
+	font           string
+	symbolFont     string // one that is named for any kind of character
+	size           float64
+	hidden, struck bool
+	struckTwice    bool
+	flow.Emphasis
 }
 
 // with lays paragraph and run properties, either of which may be nil, over a style.
@@ -25,14 +32,41 @@ func (s style) with(paragraph, run *xmltree.Node) style {
 	if level, err := strconv.Atoi(paragraph.At("outlineLvl").Attr("val")); err == nil {
 		s.outline = level + 1
 	}
-	s.font = cmp.Or(run.At("rFonts").Attr("ascii"), s.font)
+	if fonts := run.At("rFonts"); fonts != nil {
+		s = s.withFonts(fonts)
+	}
+	sizeAround := cmp.Or(s.size, defaultSize)
 	if halves, err := strconv.Atoi(run.At("sz").Attr("val")); err == nil {
 		s.size = float64(halves) / 2
 	}
-	s.bold, s.italic, s.hidden = isOn(run.At("b"), s.bold), isOn(run.At("i"), s.italic), isOn(run.At("vanish"), s.hidden)
-	s.struck = isOn(cmp.Or(run.At("strike"), run.At("dstrike")), s.struck)
+	s.Bold = isOn(run.At("b"), s.Bold)
+	s.Italic = isOn(run.At("i"), s.Italic)
+	s.hidden = isOn(run.At("vanish"), s.hidden)
+	s.struck = isOn(run.At("strike"), s.struck)
+	s.struckTwice = isOn(run.At("dstrike"), s.struckTwice)
+	// Some writers raise a power by hand. Text of full size is only moved, to line up with a picture.
+	const leastRise = 4 // half points
+	if run.At("position").Int("val") >= leastRise && cmp.Or(s.size, defaultSize) < sizeAround {
+		s.Raised = true
+	}
 	if align := run.At("vertAlign"); align != nil {
-		s.raised = align.Attr("val") == "superscript"
+		s.Raised = align.Attr("val") == "superscript"
+		s.Lowered = align.Attr("val") == "subscript"
+	}
+	return s
+}
+
+func (s style) isLeftOut() bool { return s.hidden || s.struck || s.struckTwice }
+
+func (s style) withFonts(fonts *xmltree.Node) style {
+	s.font = cmp.Or(fonts.Attr("ascii"), s.font)
+	if fonts.Attr("asciiTheme") != "" && symbol.IsFont(s.font) { // the theme's font wins
+		s.font = ""
+	}
+	for _, kind := range []string{"cs", "eastAsia", "hAnsi", "ascii"} {
+		if font := fonts.Attr(kind); symbol.IsFont(font) {
+			s.symbolFont = font
+		}
 	}
 	return s
 }
@@ -53,9 +87,11 @@ type styles struct {
 }
 
 func readStyles(root *xmltree.Node) styles {
-	s := styles{base: style{}.with(nil, root.At("docDefaults", "rPrDefault", "rPr")), nodes: map[string]*xmltree.Node{}}
+	defaults := root.At("docDefaults", "rPrDefault", "rPr")
+	s := styles{base: style{}.with(nil, defaults), nodes: map[string]*xmltree.Node{}}
 	for _, node := range root.All("style") {
-		if s.nodes[node.Attr("styleId")] = node; node.Attr("type") == "paragraph" && node.Attr("default") == "1" {
+		s.nodes[node.Attr("styleId")] = node
+		if node.Attr("type") == "paragraph" && node.Attr("default") == "1" {
 			s.usual = node.Attr("styleId")
 		}
 	}
@@ -67,7 +103,8 @@ var headingName = regexp.MustCompile(`(?i)^(?:heading ?([1-9])|title)$`)
 // get gives a paragraph style.
 func (s styles) get(id string) style {
 	got := s.apply(s.base, id, 0)
-	got.id, got.name = id, cmp.Or(s.nodes[id].At("name").Attr("val"), id)
+	got.id = id
+	got.name = cmp.Or(s.nodes[id].At("name").Attr("val"), id)
 	if match := headingName.FindStringSubmatch(got.name); match != nil && got.outline == 0 {
 		got.outline, _ = strconv.Atoi(cmp.Or(match[1], "1"))
 	}
@@ -81,5 +118,6 @@ func (s styles) apply(over style, id string, depth int) style {
 	if node == nil || id == "" || depth > longestChain {
 		return over
 	}
-	return s.apply(over, node.At("basedOn").Attr("val"), depth+1).with(node.At("pPr"), node.At("rPr"))
+	base := s.apply(over, node.At("basedOn").Attr("val"), depth+1)
+	return base.with(node.At("pPr"), node.At("rPr"))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,8 @@ func TestPagesAreCutBetweenProvisionsAndLoseNothing(t *testing.T) {
 		var document flow.Document
 		var texts []string
 		add := func(tag, text string) {
-			document.Blocks, texts = append(document.Blocks, flow.Block{Cues: flow.Cues{Tag: tag}, Text: text}), append(texts, text)
+			document.Blocks = append(document.Blocks, flow.Block{Cues: flow.Cues{Tag: tag}, Text: text})
+			texts = append(texts, text)
 		}
 		for n := range 60 {
 			if rng.IntN(6) == 0 {
@@ -32,15 +34,22 @@ func TestPagesAreCutBetweenProvisionsAndLoseNothing(t *testing.T) {
 		}
 		whole := strings.Join(texts, "\n\n")
 		var marked []string
-		for _, page := range document.Pages(1 << 18) {
+		cut, err := document.Pages(1<<18, 1000)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, page := range cut {
 			marked = append(marked, page.Text)
 		}
-		for between, pages := range map[string][]string{"\n\n": marked, "": flow.CutText(whole, 1<<18)} {
+		plain := slices.Collect(flow.CutText(whole, 1<<18))
+		for between, pages := range map[string][]string{"\n\n": marked, "": plain} {
 			if strings.Join(pages, between) != whole {
 				t.Fatal("the pages don't add up to the text")
 			}
 			for i, page := range pages {
-				if !opensProvision.MatchString(page) || !strings.HasSuffix(strings.TrimSpace(page), ".") || len(page) > 6000 || (len(page) < 1400 && i < len(pages)-1) {
+				isWhole := opensProvision.MatchString(page) && strings.HasSuffix(strings.TrimSpace(page), ".")
+				isUsualSize := len(page) <= 6000 && (len(page) >= 1400 || i == len(pages)-1)
+				if !isWhole || !isUsualSize {
 					t.Fatalf("page %d has %d bytes, from %q to %q", i+1, len(page), page[:20], page[len(page)-20:])
 				}
 			}

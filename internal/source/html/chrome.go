@@ -4,23 +4,27 @@ import (
 	"regexp"
 	"strings"
 
-	"regstream/internal/source/flow"
-
 	"golang.org/x/net/html"
+
+	"regstream/internal/source/flow"
 )
 
 var (
-	neverText  = set("head title script style noscript template svg iframe object canvas audio video select textarea datalist rp del s strike annotation")
+	neverText = set(`head title script style noscript template svg iframe object canvas audio video select textarea
+		datalist rp del s strike annotation`)
 	siteTags   = set("nav dialog")
 	edgeTags   = set("header footer aside")
 	siteRoles  = set("navigation banner contentinfo search menu menubar dialog alertdialog toolbar")
 	hiddenBy   = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
 	foldedName = regexp.MustCompile(`(?i)accordion|collaps|\btab|panel|expand|region|faq|answer|toggle|fold`)
 	// "consent" or "cookies" alone may well be the anchor of a section.
-	bannerName = regexp.MustCompile(`(?i)(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|popup|modal|dialog|overlay|message|law-info)|onetrust|cookiebot|` +
-		`(?:^|\s)(?:(?:(?:site|page|top|usa|promo|hero|alert)[-_])?banner|cookie|sr-only|visually-?hidden|skip-?(?:link|nav)\w*|(?:site|page|global)[-_]?footer)(?:\s|$)`)
+	bannerName = regexp.MustCompile(`(?i)(?:cookies?|consent|gdpr)[-_]?` +
+		`(?:banner|bar|notice|consent|popup|modal|dialog|overlay|message|law-info)|onetrust|cookiebot|` +
+		`(?:^|\s)(?:(?:(?:site|page|top|usa|promo|hero|alert)[-_])?banner|cookie|sr-only|visually-?hidden|` +
+		`skip-?(?:link|nav)\w*|(?:site|page|global)[-_]?footer)(?:\s|$)`)
 	contentName = regexp.MustCompile(`(?i)content|article|document|notice|main`)
-	menuName    = regexp.MustCompile(`(?i)menu|nav|breadcrumb|sidebar|header|footer|masthead|toolbar|share|social|pagination|skip|related`)
+	menuName    = regexp.MustCompile(
+		`(?i)menu|nav|breadcrumb|sidebar|header|footer|masthead|toolbar|share|social|pagination|skip|related`)
 )
 
 // chrome tells the site around a document from the document.
@@ -30,7 +34,11 @@ type chrome struct {
 }
 
 // amount is the bytes of text under an element, and how many of those are in links.
-type amount struct{ text, linked int }
+type amount struct{ text, linked int32 }
+
+func (a amount) unlinked() int32 { return a.text - a.linked }
+
+func (a amount) mostlyLinks() bool { return 2*a.linked > a.text }
 
 func newChrome(root *html.Node) chrome {
 	c := chrome{content: root, amounts: map[*html.Node]amount{}}
@@ -42,28 +50,30 @@ func newChrome(root *html.Node) chrome {
 		}
 	}
 	// A site that puts its main element round the title alone must not lose the rest.
-	if len(mains) == 1 {
-		if main := c.amounts[mains[0]]; 2*(main.text-main.linked) > whole.text-whole.linked {
-			c.content = mains[0]
-		}
+	if len(mains) == 1 && 2*c.amounts[mains[0]].unlinked() > whole.unlinked() {
+		c.content = mains[0]
 	}
 	return c
 }
 
 func (c chrome) count(n *html.Node) (sum amount) {
 	if n.Type == html.TextNode {
-		return amount{text: len(strings.TrimSpace(n.Data))}
-	} else if neverText[n.Data] {
+		return amount{text: int32(len(strings.TrimSpace(n.Data)))}
+	}
+	if neverText[n.Data] {
 		return sum
 	}
 	for child := range n.ChildNodes() {
 		part := c.count(child)
-		sum.text, sum.linked = sum.text+part.text, sum.linked+part.linked
+		sum.text += part.text
+		sum.linked += part.linked
 	}
 	if n.Data == "a" && attr(n, "href") != "" {
 		sum.linked = sum.text
 	}
-	c.amounts[n] = sum
+	if sum.text > 0 {
+		c.amounts[n] = sum
+	}
 	return sum
 }
 
@@ -73,33 +83,79 @@ func isArticle(n *html.Node) bool {
 
 // drops reports whether an element is no part of the document.
 func (c chrome) drops(n *html.Node, inArticle bool) bool {
-	own, role := c.amounts[n], attr(n, "role")
-	if neverText[n.Data] || siteTags[n.Data] || (n.Data == "button" && attr(n, "aria-controls") == "" && !(flow.Cues{Tag: n.Parent.Data}).IsHeading()) {
+	switch {
+	case neverText[n.Data] || siteTags[n.Data] || isPlainButton(n):
 		return true
-	}
-	if len(n.Attr) == 0 && !edgeTags[n.Data] {
+	case len(n.Attr) == 0 && !edgeTags[n.Data]:
 		return false
-	}
-	if bulk := 2*(own.text-own.linked) > c.amounts[c.content].text; bulk && (own.text > 1000 || n.Data == "body" || n.Data == "html") {
-		return false // whatever it is called, this is the document
-	}
-	names, links := attr(n, "class")+" "+attr(n, "id"), 2*own.linked > own.text
-	switch hidden, isHidden := lookUp(n, "hidden"); {
-	case siteRoles[role], bannerName.MatchString(names) && (!inArticle || n.Data != "section"), links && blockTags[n.Data] && menuName.MatchString(names):
+	case c.isBulk(n): // whatever it is called, this is the document
+		return false
+	case c.isNamedAsSite(n, inArticle) || struckStyle.MatchString(attr(n, "style")):
 		return true
 	case edgeTags[n.Data]:
-		return links || (!inArticle && !contentName.MatchString(attr(n.Parent, "class")+" "+attr(n.Parent, "id")) && !strings.HasPrefix(role, "doc-") && role != "note" && !isTitle(n, own, c))
-	case isHidden || hiddenBy.MatchString(attr(n, "style")):
-		// What a click would unfold is text.
-		return hidden != "until-found" && !foldedName.MatchString(names+" "+role) && attr(n, "aria-labelledby") == ""
+		return c.isSiteEdge(n, inArticle)
+	case isHidden(n):
+		return !unfolds(n)
 	}
 	return !inArticle && (attr(n, "id") == "footer" || attr(n, "class") == "footer")
 }
 
+func classAndID(n *html.Node) string { return attr(n, "class") + " " + attr(n, "id") }
+
+func isHeading(n *html.Node) bool { return flow.Cues{Tag: n.Data}.IsHeading() }
+
+// isPlainButton is false for a button that is the heading of a folded panel.
+func isPlainButton(n *html.Node) bool {
+	return n.Data == "button" && attr(n, "aria-controls") == "" && !isHeading(n.Parent)
+}
+
+// isBulk reports whether an element holds most of the content.
+func (c chrome) isBulk(n *html.Node) bool {
+	own := c.amounts[n]
+	isLarge := own.text > 1000 || n.Data == "body" || n.Data == "html"
+	return isLarge && 2*own.unlinked() > c.amounts[c.content].text
+}
+
+// isNamedAsSite reports whether an element's role, class or id is that of a banner or a menu.
+func (c chrome) isNamedAsSite(n *html.Node, inArticle bool) bool {
+	if siteRoles[attr(n, "role")] {
+		return true
+	}
+	names := classAndID(n)
+	isArticleSection := inArticle && n.Data == "section"
+	if !isArticleSection && bannerName.MatchString(names) {
+		return true
+	}
+	return c.amounts[n].mostlyLinks() && blockTags[n.Data] && menuName.MatchString(names)
+}
+
+// isSiteEdge reports whether a header, footer or aside is the site's, and not the document's own.
+func (c chrome) isSiteEdge(n *html.Node, inArticle bool) bool {
+	if c.amounts[n].mostlyLinks() {
+		return true
+	}
+	role := attr(n, "role")
+	inContent := inArticle || contentName.MatchString(classAndID(n.Parent))
+	hasDocumentRole := strings.HasPrefix(role, "doc-") || role == "note"
+	return !inContent && !hasDocumentRole && !c.isTitle(n)
+}
+
+func isHidden(n *html.Node) bool {
+	_, hidden := lookUp(n, "hidden")
+	return hidden || hiddenBy.MatchString(attr(n, "style"))
+}
+
+// unfolds reports whether a click would show a hidden element.
+func unfolds(n *html.Node) bool {
+	return attr(n, "hidden") == "until-found" ||
+		attr(n, "aria-labelledby") != "" ||
+		foldedName.MatchString(classAndID(n)+" "+attr(n, "role"))
+}
+
 // isTitle reports whether a page's header is just the document's heading.
-func isTitle(header *html.Node, own amount, c chrome) bool {
+func (c chrome) isTitle(header *html.Node) bool {
 	for child := range header.ChildNodes() {
-		if child.Data == "h1" && c.amounts[child].text == own.text {
+		if child.Data == "h1" && c.amounts[child].text == c.amounts[header].text {
 			return header.Data == "header"
 		}
 	}

@@ -8,27 +8,30 @@ import (
 
 	"golang.org/x/net/html"
 
-	"regstream/internal/marker"
 	"regstream/internal/source/flow"
-	"regstream/internal/source/limit"
+	"regstream/internal/source/formula"
+	"regstream/internal/source/symbol"
+	"regstream/internal/source/xmltree"
+	"regstream/internal/text/marker"
 )
 
-// maxTags keeps the tree within about a gigabyte. The parser has its own limit of 512 on nesting.
-const maxTags = 4_000_000
-
 var (
-	blockTags = set(`address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
-		footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu ol p pre section summary table tbody td tfoot th thead tr ul`)
+	blockTags = set(`address article aside blockquote body caption center dd details dialog div dl dt fieldset
+		figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu ol p pre section summary
+		table tbody td tfoot th thead tr ul`)
 	// These name a block's kind also when its text is in a p or a div inside them.
 	tellingTags = set("h1 h2 h3 h4 h5 h6 li td th dt dd pre blockquote caption")
 
-	// In XHTML these close themselves, but to an HTML parser they would swallow all that follows.
-	selfClosed = regexp.MustCompile(`(?i)<(script|title|style|textarea|iframe|noscript|select|button|a|b|i|em|strong|span|div)(\s[^<>]*)?/>`)
 	// EUR-Lex sets headings as paragraphs with these classes, and marks consolidated passages as in "►M1 text ◄".
-	headingClass  = regexp.MustCompile(`\b(?:(?:oj-)?(doc-ti)|(?:oj-)?(ti-section-\d|ti-grseq-\d)|(title-division-\d|title-annex-\d)|(?:oj-)?(s?ti-art)|(s?title-article-norm))\b`)
+	headingClass = regexp.MustCompile(`\b(?:(?P<title>(?:oj-)?doc-ti|title-doc-first)` +
+		`|(?P<division>(?:oj-)?(?:ti-section-\d|ti-grseq-\d)|title-division-\d|title-annex-\d)` +
+		`|(?:oj-)?s?ti-art|s?title-article-norm)\b`)
 	amendmentMark = regexp.MustCompile(`[►▼](?:B|[AMC]\d+)\b|◄`)
 	boldStyle     = regexp.MustCompile(`(?i)font-weight\s*:\s*(?:bold|[6-9]00)|\bbold(?:face)?\b`)
 	italicStyle   = regexp.MustCompile(`(?i)\bitalics?\b`)
+	raisedStyle   = regexp.MustCompile(`(?i)vertical-align\s*:\s*super|\bsuper(?:script)?\b`)
+	struckStyle   = regexp.MustCompile(`(?i)text-decoration[\w-]*\s*:[^;]*line-through`)
+	fontStyle     = regexp.MustCompile(`(?i)(?:^|[\s;])font-family\s*:\s*["']?([\w ]+)`)
 	footnoteName  = regexp.MustCompile(`(?i)^(?:oj-note|(?:doc-)?footnote)(?:\s|$)`)
 )
 
@@ -54,20 +57,6 @@ func lookUp(n *html.Node, name string) (string, bool) {
 	return "", false
 }
 
-func parse(text string) (*html.Node, error) {
-	if strings.Count(text, "<") > maxTags {
-		return nil, limit.Errorf("has more than the limit of %d tags", maxTags)
-	}
-	if strings.Contains(text, "/>") {
-		text = selfClosed.ReplaceAllString(text, "<$1$2></$1>")
-	}
-	root, err := html.Parse(strings.NewReader(text))
-	if err != nil {
-		return nil, limit.Errorf("is HTML that nests too deeply: %w", err)
-	}
-	return root, nil
-}
-
 // Read takes a page that is already in UTF-8.
 func Read(text string) (flow.Document, error) {
 	root, err := parse(text)
@@ -75,6 +64,7 @@ func Read(text string) (flow.Document, error) {
 		return flow.Document{}, err
 	}
 	var document flow.Document
+	var sheets strings.Builder
 	r := reader{chrome: newChrome(root), listStyles: map[string]string{}}
 	for n := range root.Descendants() {
 		switch {
@@ -84,12 +74,30 @@ func Read(text string) (flow.Document, error) {
 		case n.Data == "title" && document.Title == "":
 			document.Title = textOf(n)
 		case n.Data == "style":
-			r.readStyleSheet(textOf(n))
+			sheets.WriteString(textOf(n) + "\n")
 		}
 	}
+	r.readListStyles(sheets.String())
+	applyClasses(root, sheets.String())
 	r.children(r.chrome.content, place{tag: "p"})
-	document.Blocks = r.Blocks()
-	return document, nil
+	document.Blocks, err = r.Blocks()
+	document.Title = cmp.Or(titleOfAct(document.Blocks), document.Title)
+	return document, err
+}
+
+// titleOfAct gives the title that EUR-Lex sets in several paragraphs. Its title element has only a code.
+func titleOfAct(blocks []flow.Block) string {
+	const firstFew = 20
+	var lines []string
+	for _, block := range blocks[:min(len(blocks), firstFew)] {
+		isTitle := block.Tag == "h1" && headingClass.MatchString(block.Style)
+		if isTitle && !strings.HasPrefix(block.Text, "(") {
+			lines = append(lines, block.Text)
+		} else if lines != nil {
+			break
+		}
+	}
+	return strings.Join(lines, " ")
 }
 
 func textOf(n *html.Node) string {
@@ -113,6 +121,7 @@ type reader struct {
 type place struct {
 	flow.Emphasis
 	tag, class string
+	font       string
 	list       *list
 	inArticle  bool
 }
@@ -133,12 +142,14 @@ func (r *reader) text(text string, at place) {
 	if strings.ContainsAny(text, "►▼◄") {
 		text = amendmentMark.ReplaceAllString(text, "")
 	}
+	text = symbol.Decode(text, at.font)
 	if at.tag != "pre" {
 		r.Text(text, at.Emphasis)
 		return
 	}
 	for line := range strings.Lines(text) {
-		if r.Text(strings.TrimSuffix(line, "\n"), at.Emphasis); strings.HasSuffix(line, "\n") {
+		r.Text(strings.TrimSuffix(line, "\n"), at.Emphasis)
+		if strings.HasSuffix(line, "\n") {
 			r.LineBreak()
 		}
 	}
@@ -146,12 +157,14 @@ func (r *reader) text(text string, at place) {
 
 func (r *reader) element(n *html.Node, at place) {
 	if blockTags[n.Data] {
-		if r.End(); (flow.Cues{Tag: n.Data}).IsHeading() && at.tag == "p" {
+		r.End()
+		if isHeading(n) && at.tag == "p" {
 			r.Flush() // a stray figure is not its number
 		}
 		defer r.End()
 	}
-	if r.anchor = cmp.Or(attr(n, "id"), r.anchor); n.Data == "a" {
+	r.anchor = cmp.Or(attr(n, "id"), r.anchor)
+	if n.Data == "a" {
 		r.anchor = cmp.Or(attr(n, "name"), r.anchor)
 	}
 	at = at.enter(n)
@@ -162,37 +175,20 @@ func (r *reader) element(n *html.Node, at place) {
 		at.list = r.newList(n, at.list)
 		r.children(n, at)
 	case "li":
-		if label := at.list.next(n); label != "" {
-			r.Cues = flow.Cues{Anchor: r.anchor, Tag: "li"}
-			r.Label(label)
-		}
-		r.children(n, at)
-		r.Flush()
-	case "tr":
-		var cells []*html.Node
-		for cell := range n.ChildNodes() {
-			if cell.Type == html.ElementNode && !r.chrome.drops(cell, at.inArticle) {
-				cells = append(cells, cell)
-			}
-		}
-		r.Row(len(cells), func(i int) { r.element(cells[i], at) })
-	case "mfrac":
-		between := ""
-		for part := range n.ChildNodes() {
-			if part.Type == html.ElementNode {
-				r.text(between, at)
-				r.element(part, at)
-				between = "/"
-			}
-		}
+		r.listItem(n, at)
+	case "table":
+		r.table(n, at)
+	case "math":
+		r.text(formula.MathML(asXML(n)), at)
+	case "a":
+		r.link(n, at)
 	case "q":
 		r.text("“", at)
 		r.children(n, at)
 		r.text("”", at)
 	case "span":
-		// A style sheet sets a number like this apart from its text.
 		r.children(n, at)
-		if n.PrevSibling == nil && n.NextSibling != nil && n.NextSibling.Type == html.ElementNode && n.FirstChild != nil && marker.Opens(n.FirstChild.Data+" ") {
+		if isLeadingNumber(n) {
 			r.text(" ", at)
 		}
 	default:
@@ -200,35 +196,97 @@ func (r *reader) element(n *html.Node, at place) {
 	}
 }
 
+func (r *reader) listItem(n *html.Node, at place) {
+	r.Cues = flow.Cues{Anchor: r.anchor, Tag: "li"}
+	if label := at.list.next(n); label == "•" {
+		r.Label(label)
+	} else {
+		r.Number(label)
+	}
+	r.children(n, at)
+	r.Flush()
+}
+
+// asXML gives an element of MathML as the package formula takes it.
+func asXML(n *html.Node) *xmltree.Node {
+	if n.Type == html.TextNode {
+		return &xmltree.Node{Text: n.Data}
+	}
+	node := &xmltree.Node{Name: n.Data}
+	for _, a := range n.Attr {
+		node.AddAttr(a.Key, a.Val)
+	}
+	for child := range n.ChildNodes() {
+		if child.Type != html.CommentNode {
+			node.Children = append(node.Children, asXML(child))
+		}
+	}
+	return node
+}
+
+// isLeadingNumber reports whether a span is a number that only a style sheet sets apart from its text.
+func isLeadingNumber(span *html.Node) bool {
+	leadsAnElement := span.PrevSibling == nil && span.NextSibling != nil && span.NextSibling.Type == html.ElementNode
+	return leadsAnElement && span.FirstChild != nil && marker.Opens(span.FirstChild.Data+" ")
+}
+
+// enter gives the place inside an element.
 func (at place) enter(n *html.Node) place {
 	class := attr(n, "class")
-	if looks := class + " " + attr(n, "style"); len(looks) > 4 {
-		at.Bold, at.Italic = at.Bold || boldStyle.MatchString(looks), at.Italic || italicStyle.MatchString(looks)
+	if looks := class + " " + attr(n, "style"); len(looks) > len("bold") {
+		at.Bold = at.Bold || boldStyle.MatchString(looks)
+		at.Italic = at.Italic || italicStyle.MatchString(looks)
 	}
 	at.Bold = at.Bold || n.Data == "b" || n.Data == "strong" || n.Data == "th"
 	at.Italic = at.Italic || n.Data == "i" || n.Data == "em"
-	at.Raised = at.Raised || n.Data == "sup" || strings.Contains(class, "super")
-	if !blockTags[n.Data] {
-		return at
-	}
-	at.class = class
-	switch heading := headingClass.FindStringSubmatch(class); {
-	case tellingTags[n.Data]:
-		at.tag = n.Data
-	case attr(n, "role") == "heading":
-		if at.tag = "h" + attr(n, "aria-level"); !tellingTags[at.tag] {
-			at.tag = "h2"
-		}
-	case footnoteName.MatchString(class) || footnoteName.MatchString(attr(n, "role")):
-		at.tag = "footnote"
-	case heading != nil && heading[1] != "":
-		at.tag = "h1"
-	case heading != nil && heading[2]+heading[3] != "":
-		at.tag = "h2"
-	case heading != nil:
-		at.tag = "h3"
+	at.Raised = at.Raised || isRaised(n)
+	at.Lowered = at.Lowered || n.Data == "sub"
+	at.font = cmp.Or(fontOf(n), at.font)
+	if blockTags[n.Data] {
+		at.class = class
+		at.tag = cmp.Or(tagOf(n, class), at.tag)
 	}
 	return at
+}
+
+func isRaised(n *html.Node) bool {
+	looks := attr(n, "class") + " " + attr(n, "style")
+	return n.Data == "sup" || (strings.Contains(looks, "uper") && raisedStyle.MatchString(looks))
+}
+
+// fontOf gives the first font that an element asks for, or "".
+func fontOf(n *html.Node) string {
+	if match := fontStyle.FindStringSubmatch(attr(n, "style")); match != nil {
+		return strings.TrimSpace(match[1])
+	}
+	first, _, _ := strings.Cut(attr(n, "face"), ",")
+	return first
+}
+
+// tagOf gives the kind of block that an element makes of its text, or "" if it doesn't say.
+func tagOf(n *html.Node, class string) string {
+	role := attr(n, "role")
+	switch {
+	case tellingTags[n.Data]:
+		return n.Data
+	case role == "heading":
+		if tag := "h" + attr(n, "aria-level"); tellingTags[tag] {
+			return tag
+		}
+		return "h2"
+	case footnoteName.MatchString(class) || footnoteName.MatchString(role):
+		return "footnote"
+	}
+	heading := headingClass.FindStringSubmatch(class)
+	switch {
+	case heading == nil:
+		return ""
+	case heading[headingClass.SubexpIndex("title")] != "":
+		return "h1"
+	case heading[headingClass.SubexpIndex("division")] != "":
+		return "h2"
+	}
+	return "h3"
 }
 
 // openingOf is the first few words under a node.
@@ -237,8 +295,9 @@ func openingOf(n *html.Node) string {
 	for d := range n.Descendants() {
 		if d.Data == "ol" || d.Data == "ul" || len(text) > 20 {
 			break
-		} else if d.Type == html.TextNode && strings.TrimSpace(d.Data) != "" {
-			text += strings.Join(strings.Fields(d.Data), " ") + " "
+		}
+		if d.Type == html.TextNode && strings.TrimSpace(d.Data) != "" {
+			text += flow.Collapse(d.Data) + " "
 		}
 	}
 	return text

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Links lists the web addresses that a page links to, each once, in order and without fragments. The site's menus and footer
-// don't count.
+// Links lists the web addresses that a page links to, each once, in order and without fragments. The site's menus and
+// footer don't count.
 func Links(text string, base *url.URL) ([]*url.URL, error) {
 	root, err := parse(text)
 	if err != nil {
@@ -17,22 +17,45 @@ func Links(text string, base *url.URL) ([]*url.URL, error) {
 	var links []*url.URL
 	seen := map[string]bool{}
 	for n := range root.Descendants() {
-		href, linked := lookUp(n, "href")
-		if n.Data == "iframe" || n.Data == "embed" {
-			href, linked = lookUp(n, "src")
-		}
-		link, err := base.Parse(href)
-		if !linked || err != nil || n.Data == "link" || (link.Scheme != "http" && link.Scheme != "https") {
-			continue
-		}
-		inMenu := slices.ContainsFunc(slices.Collect(n.Ancestors()), func(a *html.Node) bool {
-			return a.Data == "nav" || attr(a, "role") == "contentinfo" || (a.Data == "footer" && !slices.ContainsFunc(slices.Collect(a.Ancestors()), isArticle))
-		})
-		if link.Fragment = ""; n.Data == "base" {
+		link := linkOf(n, base)
+		switch {
+		case link == nil:
+		case n.Data == "base":
 			base = link
-		} else if !inMenu && !seen[link.String()] {
-			links, seen[link.String()] = append(links, link), true
+		case !seen[link.String()] && !inMenuOrFooter(n):
+			seen[link.String()] = true
+			links = append(links, link)
 		}
 	}
 	return links, nil
+}
+
+// linkOf is nil unless an element leads to a web address.
+func linkOf(n *html.Node, base *url.URL) *url.URL {
+	attribute := "href"
+	if n.Data == "iframe" || n.Data == "embed" {
+		attribute = "src"
+	}
+	target, linked := lookUp(n, attribute)
+	if !linked || n.Data == "link" {
+		return nil
+	}
+	link, err := base.Parse(target)
+	if err != nil || (link.Scheme != "http" && link.Scheme != "https") {
+		return nil
+	}
+	link.Fragment = ""
+	return link
+}
+
+func inMenuOrFooter(n *html.Node) bool {
+	for outer := range n.Ancestors() {
+		if outer.Data == "nav" || attr(outer, "role") == "contentinfo" {
+			return true
+		}
+		if outer.Data == "footer" && !slices.ContainsFunc(slices.Collect(outer.Ancestors()), isArticle) {
+			return true
+		}
+	}
+	return false
 }

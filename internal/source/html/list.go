@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"regstream/internal/marker"
+	"regstream/internal/text/marker"
 )
 
 // list numbers its items as a browser does.
@@ -20,14 +20,15 @@ type list struct {
 
 var (
 	styleNames = map[string]string{
-		"decimal": "1", "decimal-leading-zero": "1", "lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A",
-		"lower-roman": "i", "upper-roman": "I", "disc": "•", "circle": "•", "square": "•", "none": "none",
+		"decimal": "1", "decimal-leading-zero": "1",
+		"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A",
+		"lower-roman": "i", "upper-roman": "I",
+		"disc": "•", "circle": "•", "square": "•", "none": "none",
 	}
 	listStyle = regexp.MustCompile(`(?i)list-style(?:-type)?\s*:\s*(?:(?:in|out)side\s+)?([a-z-]+)`)
 	// Only rules for ".class", "ol.class" and "ol", which may be nested, are followed.
 	classSelector  = regexp.MustCompile(`^(?:ol|ul)?(\.[\w-]+)(?:\s*>?\s*li)?$`)
 	nestedSelector = regexp.MustCompile(`^ol(?:[\s>]+(?:ol|li))*$`)
-	comment        = regexp.MustCompile(`(?s)/\*.*?\*/`)
 )
 
 func styleIn(declarations string) string {
@@ -37,26 +38,32 @@ func styleIn(declarations string) string {
 	return ""
 }
 
-func (r *reader) readStyleSheet(sheet string) {
-	for rule := range strings.SplitSeq(comment.ReplaceAllString(sheet, ""), "}") {
-		selectors, declarations, _ := strings.Cut(rule, "{")
+func (r *reader) readListStyles(sheets string) {
+	for selectors, declarations := range rulesOf(sheets) {
 		// A sheet that takes the markers off draws its own with counters, so they are kept.
-		if style := styleIn(declarations); style != "" && style != "none" {
-			for selector := range strings.SplitSeq(selectors, ",") {
-				if match := classSelector.FindStringSubmatch(strings.TrimSpace(selector)); match != nil {
-					r.listStyles[match[1]] = style
-				} else if nestedSelector.MatchString(strings.TrimSpace(selector)) {
-					r.listStyles[strings.Repeat("ol", strings.Count(selector, "ol"))] = style
-				}
+		style := styleIn(declarations)
+		if style == "" || style == "none" {
+			continue
+		}
+		for selector := range selectors {
+			selector = strings.TrimSpace(selector)
+			if match := classSelector.FindStringSubmatch(selector); match != nil {
+				r.listStyles[match[1]] = style
+			} else if nestedSelector.MatchString(selector) {
+				r.listStyles[strings.Repeat("ol", strings.Count(selector, "ol"))] = style
 			}
 		}
 	}
 }
 
 func (r *reader) newList(n *html.Node, outer *list) *list {
-	l := &list{style: "•", number: 1, step: 1, depth: cmp.Or(outer, &list{}).depth}
+	l := &list{style: "•", number: 1, step: 1}
+	if outer != nil {
+		l.depth = outer.depth
+	}
 	if n.Data == "ol" {
-		l.style, l.depth = "1", l.depth+1
+		l.style = "1"
+		l.depth++
 		for depth := range min(l.depth, 9) {
 			l.style = cmp.Or(r.listStyles[strings.Repeat("ol", depth+1)], l.style)
 		}
@@ -69,7 +76,8 @@ func (r *reader) newList(n *html.Node, outer *list) *list {
 	items, typed := 0, 0
 	for child := range n.ChildNodes() {
 		if child.Type == html.ElementNode && child.Data == "li" {
-			if items++; marker.Opens(openingOf(child)) {
+			items++
+			if marker.Opens(openingOf(child)) {
 				typed++
 			}
 		}
@@ -78,7 +86,8 @@ func (r *reader) newList(n *html.Node, outer *list) *list {
 		l.style = "none"
 	}
 	if _, reversed := lookUp(n, "reversed"); reversed {
-		l.number, l.step = items, -1
+		l.number = items
+		l.step = -1
 	}
 	if start, err := strconv.Atoi(attr(n, "start")); err == nil {
 		l.number = start
@@ -94,14 +103,15 @@ func (l *list) next(item *html.Node) string {
 	if value, err := strconv.Atoi(attr(item, "value")); err == nil {
 		l.number = value
 	}
-	number, own := l.number, attr(item, "type")
+	number := l.number
 	l.number += l.step
-	switch style := cmp.Or(styleIn(attr(item, "style")), styleNames[own], own, l.style); style {
+	ownType := attr(item, "type")
+	style := cmp.Or(styleIn(attr(item, "style")), styleNames[ownType], ownType, l.style)
+	switch style {
 	case "none":
 		return ""
 	case "•":
 		return style
-	default:
-		return marker.Format(number, style) + "."
 	}
+	return marker.Format(number, style) + "."
 }

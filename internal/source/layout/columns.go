@@ -1,15 +1,17 @@
 package layout
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"slices"
-	"unicode"
-	"unicode/utf8"
+
+	"regstream/internal/text/marker"
 )
 
 const (
 	marginShare = 0.12 // of the page's height, at its top and its foot, where running headers are
+	marginLines = 3    // in a running header or footer, at most
 	// These bound the work on a page that is all scattered words.
 	mostGutters = 24
 	deepestCut  = 24
@@ -17,23 +19,71 @@ const (
 
 // withoutMargins splits a page into its running header, its body and its footer, so that neither margin is taken for
 // the end of a column.
-func withoutMargins(all []fragment, page Box) [][]fragment {
-	lines, margin := rows(all), marginShare*page.height()
-	apart := func(i int) bool {
-		return lines[i][0].level-lines[i-1][0].level > 1.9*max(lines[i][0].size, lines[i-1][0].size)
-	}
-	first, end := 0, len(lines)
-	for i := 1; i < len(lines) && i <= 3 && first == 0 && lines[i-1][0].level < page.Top+margin; i++ {
-		if apart(i) && !hasHanging(lines[:i]) {
-			first = i
+func withoutMargins(all []fragment, page Box) (header, body, footer []fragment) {
+	lines := rows(all)
+	margin := marginShare * page.Height()
+	start := bodyStart(lines, page.Top+margin)
+	end := bodyEnd(lines, start, page.Bottom-margin)
+	return slices.Concat(lines[:start]...), slices.Concat(lines[start:end]...), slices.Concat(lines[end:]...)
+}
+
+// bodyStart is the first line after the header, which lies above the level given.
+func bodyStart(lines [][]fragment, level float64) int {
+	for i := 1; i < len(lines) && i <= marginLines; i++ {
+		inMargin := lines[i-1][0].level < level
+		if i == 1 && spansColumns(lines[0], lines[1]) {
+			return 1
+		}
+		if !inMargin || isRunningText(lines, i) {
+			break
+		}
+		if farApart(lines[i-1][0], lines[i][0]) && !hasHanging(lines[:i]) {
+			return i
 		}
 	}
-	for i := len(lines) - 1; i > first && i >= len(lines)-3 && end == len(lines) && lines[i][0].level > page.Bottom-margin; i-- {
-		if apart(i) {
-			end = i
+	return 0
+}
+
+// bodyEnd is the first line of the footer, which lies below the level given.
+func bodyEnd(lines [][]fragment, start int, level float64) int {
+	for i := len(lines) - 1; i > start && i >= len(lines)-marginLines; i-- {
+		inMargin := lines[i][0].level > level
+		if !inMargin {
+			break
+		}
+		if farApart(lines[i-1][0], lines[i][0]) {
+			return i
 		}
 	}
-	return [][]fragment{slices.Concat(lines[:first]...), slices.Concat(lines[first:end]...), slices.Concat(lines[end:]...)}
+	return len(lines)
+}
+
+func farApart(above, below fragment) bool {
+	return below.level-above.level > 1.9*max(below.size, above.size)
+}
+
+// spansColumns knows a header of one line wherever it is, as on a sheet with wide margins. Its parts are drawn one
+// after another, and those of columns are not.
+func spansColumns(first, second []fragment) bool {
+	drawn := sortedBy(first, func(f fragment) float64 { return float64(f.drawn) })
+	isDrawnTogether := drawn[len(drawn)-1].drawn-drawn[0].drawn <= 2*len(drawn)
+	standsApart := second[0].level-first[0].level > 1.6*max(first[0].size, second[0].size)
+	isText := slices.ContainsFunc(first, func(f fragment) bool { return f.table != nil || f.hangs && len(f.words) > 8 })
+	return len(first) > 1 && len(second) > 1 && isDrawnTogether && standsApart && !isText
+}
+
+// isRunningText reports whether the first lines are sentences, which may be double-spaced and go on after them.
+func isRunningText(lines [][]fragment, count int) bool {
+	last := lines[count-1][0]
+	endsSentence := startsLower(last.words[0].Text) && closed.MatchString(last.text())
+	if count > 1 && endsSentence && lines[count-2][0].Width() > longLine*last.size {
+		return true
+	}
+	if count+1 == len(lines) || !startsLower(lines[count][0].words[0].Text) || len(lines[count-1]) > 1 {
+		return false
+	}
+	step, next := lines[count][0].level-last.level, lines[count+1][0].level-lines[count][0].level
+	return math.Abs(step-next) < 1 && last.Width() > longLine*last.size
 }
 
 // hasHanging tells the first lines of a body from a header.
@@ -50,8 +100,29 @@ func read(area []fragment, depth int) []line {
 		}
 		return lines
 	}
+	return straightAcross(area)
+}
+
+// straightAcross makes a line of each row, and gives a table one of its own.
+func straightAcross(area []fragment) []line {
+	var lines []line
+	opens := true
 	for _, row := range rows(area) {
-		lines = append(lines, line{fragment: join(row...), opensArea: len(lines) == 0})
+		var text, tables []fragment
+		for _, f := range row {
+			if f.table == nil {
+				text = append(text, f)
+			} else {
+				tables = append(tables, f)
+			}
+		}
+		if text != nil {
+			lines = append(lines, line{fragment: join(text...), opensArea: opens})
+		}
+		for _, f := range tables {
+			lines = append(lines, line{fragment: f, opensArea: true})
+		}
+		opens = tables != nil
 	}
 	return lines
 }
@@ -63,9 +134,26 @@ func divide(area []fragment, depth int) (parts [][]fragment) {
 		return nil
 	}
 	area = sortedBy(area, func(f fragment) float64 { return f.level })
-	best := 0
+	tallest := 0
 	for _, x := range leftEdges(area) {
-		for start, i := 0, 0; i <= len(area); i++ {
+		for first, end := range bands(area, x) {
+			if end-first <= tallest {
+				continue
+			}
+			if sides := across(area[first:end], x); sides != nil {
+				tallest = end - first
+				parts = slices.Concat([][]fragment{area[:first]}, sides, [][]fragment{area[end:]})
+			}
+		}
+	}
+	return parts
+}
+
+// bands gives the bounds of each run of whole rows in which nothing crosses x. The area is sorted from the top.
+func bands(area []fragment, x float64) iter.Seq2[int, int] {
+	return func(yield func(first, end int) bool) {
+		start := 0
+		for i := 0; i <= len(area); i++ {
 			if i < len(area) && !crosses(area[i], x) {
 				continue
 			}
@@ -76,15 +164,12 @@ func divide(area []fragment, depth int) (parts [][]fragment) {
 			for first < end && i < len(area) && sameRow(area[end-1], area[i]) {
 				end--
 			}
-			if start = i + 1; end-first <= best {
-				continue
+			if !yield(first, end) {
+				return
 			}
-			if sides := across(area[first:end], x); sides != nil {
-				best, parts = end-first, slices.Concat([][]fragment{area[:first]}, sides, [][]fragment{area[end:]})
-			}
+			start = i + 1
 		}
 	}
-	return parts
 }
 
 func sameRow(a, b fragment) bool { return beside(a.level, a.size, b.level, b.size) }
@@ -96,8 +181,10 @@ func crosses(f fragment, x float64) bool { return f.Left < x && f.Right > x-0.4*
 func leftEdges(area []fragment) []float64 {
 	counts := map[float64]int{}
 	for _, f := range area {
-		if counts[math.Floor(f.Left)-1]++; f.hangs {
-			counts[math.Floor(f.Left)-1] += 2
+		edge := math.Floor(f.Left) - 1
+		counts[edge]++
+		if f.hangs {
+			counts[edge] += 2
 		}
 	}
 	edges := sortedBy(slices.Sorted(maps.Keys(counts)), func(x float64) float64 { return -float64(counts[x]) })
@@ -107,40 +194,55 @@ func leftEdges(area []fragment) []float64 {
 // across decides how to read a band that has an empty strip at x: as two columns, cell by cell, or, with nil,
 // straight across.
 func across(band []fragment, x float64) [][]fragment {
-	isLeft := func(f fragment) bool { return f.Left < x }
-	// Each turn is what was drawn on the left and then on the right before going back.
-	var turns [][]fragment
-	var left, right []fragment
-	drawn, ranAcross := sortedBy(band, func(f fragment) float64 { return float64(f.drawn) }), false
-	for i, f := range drawn {
-		ranAcross = ranAcross || (i > 0 && isLeft(drawn[i-1]) && !isLeft(f) && sameRow(drawn[i-1], f))
-		if len(turns) == 0 || (isLeft(f) && len(turns[len(turns)-1]) > 0) {
-			turns = append(turns, nil, nil)
-		}
-		if last := len(turns) - 1; isLeft(f) {
-			turns[last-1], left = append(turns[last-1], f), append(left, f)
-		} else {
-			turns[last], right = append(turns[last], f), append(right, f)
-		}
-	}
-	if len(left) == 0 || len(right) == 0 {
+	drawn := followDrawing(band, x)
+	if len(drawn.left) == 0 || len(drawn.right) == 0 {
 		return nil
 	}
-	leftRows, rightRows := rows(left), rows(right)
-	if !overlap(leftRows, rightRows) {
+	leftRows, rightRows := rows(drawn.left), rows(drawn.right)
+	drawnApart := len(drawn.turns) <= 4 && !drawn.ranAcross
+	switch {
+	case !overlap(leftRows, rightRows):
 		return nil
-	}
-	drawnApart := len(turns) <= 4 && !ranAcross
-	if areColumns(leftRows, rightRows, drawnApart) {
-		return [][]fragment{left, right}
-	}
-	if areCells(turns) {
-		return turns
-	}
-	if drawnApart && isMarginNote(leftRows, rightRows) {
-		return [][]fragment{left, right}
+	case areColumns(leftRows, rightRows, drawnApart):
+		return [][]fragment{drawn.left, drawn.right}
+	case areCells(drawn.turns):
+		return drawn.turns
+	case drawnApart && isMarginNote(leftRows, rightRows):
+		return [][]fragment{drawn.left, drawn.right}
 	}
 	return nil
+}
+
+// drawing is the order in which the two sides of a gutter were drawn.
+type drawing struct {
+	left, right []fragment
+	// turns are pairs: what was drawn on the left, and then on the right before going back.
+	turns     [][]fragment
+	ranAcross bool // some line was drawn straight over the gutter
+}
+
+func followDrawing(band []fragment, x float64) drawing {
+	var d drawing
+	inOrder := sortedBy(band, func(f fragment) float64 { return float64(f.drawn) })
+	for i, f := range inOrder {
+		isLeft := f.Left < x
+		followsLeft := i > 0 && inOrder[i-1].Left < x
+		if i == 0 || (isLeft && !followsLeft) {
+			d.turns = append(d.turns, nil, nil)
+		}
+		pair := d.turns[len(d.turns)-2:]
+		if isLeft {
+			pair[0] = append(pair[0], f)
+			d.left = append(d.left, f)
+			continue
+		}
+		pair[1] = append(pair[1], f)
+		d.right = append(d.right, f)
+		if followsLeft && sameRow(inOrder[i-1], f) {
+			d.ranAcross = true
+		}
+	}
+	return d
 }
 
 func overlap(a, b [][]fragment) bool {
@@ -159,10 +261,11 @@ func measure(lines [][]fragment, nearest func(row []fragment) fragment) side {
 	var widths []float64
 	for _, row := range lines {
 		f := nearest(row)
-		if f.width() > 8*f.size && len(f.words) >= 3 {
-			s.long, widths = s.long+1, append(widths, f.width())
+		if f.Width() > 8*f.size && len(f.words) >= 3 {
+			s.long++
+			widths = append(widths, f.Width())
 		}
-		if first, _ := utf8.DecodeRuneInString(f.words[0].Text); unicode.IsLower(first) {
+		if startsLower(f.words[0].Text) {
 			s.wrapped++
 		}
 	}
@@ -175,7 +278,8 @@ func measure(lines [][]fragment, nearest func(row []fragment) fragment) side {
 func areColumns(leftRows, rightRows [][]fragment, drawnApart bool) bool {
 	left := measure(leftRows, func(row []fragment) fragment { return row[len(row)-1] })
 	right := measure(rightRows, func(row []fragment) fragment { return row[0] })
-	fewest, alike := min(left.long, right.long), min(left.width, right.width)/max(left.width, right.width, 1)
+	fewest := min(left.long, right.long)
+	alike := min(left.width, right.width) / max(left.width, right.width, 1)
 	if drawnApart {
 		return fewest >= 1 && max(left.long, right.long) >= 2 && alike > 0.5
 	}
@@ -187,25 +291,38 @@ func areColumns(leftRows, rightRows [][]fragment, drawnApart bool) bool {
 // areCells reports whether the turns go down the page as a table's rows do, with some cell of several lines drawn
 // whole.
 func areCells(turns [][]fragment) bool {
-	wraps, bottom := false, math.Inf(-1)
+	wraps := false
+	bottom := math.Inf(-1)
 	for turn := range slices.Chunk(turns, 2) {
 		lines := rows(slices.Concat(turn...))
 		if lines[0][0].level < bottom {
 			return false
 		}
 		bottom = lines[len(lines)-1][0].level
-		if left, right := rows(turn[0]), rows(turn[1]); len(left) > 0 && len(right) > 0 {
-			// In plain text, too, lines on the left come before one that runs across. In a table they come beside it.
-			wraps = wraps || left[len(left)-1][0].level > right[0][0].level+right[0][0].size/2 ||
-				(len(right) > 1 && left[len(left)-1][0].level > right[0][0].Top && !left[len(left)-1][0].hangs)
-		}
+		wraps = wraps || hasWrappedCell(rows(turn[0]), rows(turn[1]))
 	}
 	return wraps
+}
+
+// hasWrappedCell looks at one turn. In plain text, too, lines on the left come before one that runs across. In a table
+// they come beside it.
+func hasWrappedCell(left, right [][]fragment) bool {
+	if len(left) == 0 || len(right) == 0 {
+		return false
+	}
+	lastLeft := left[len(left)-1][0]
+	firstRight := right[0][0]
+	leftWraps := lastLeft.level > firstRight.level+firstRight.size/2
+	rightWraps := len(right) > 1 && lastLeft.level > firstRight.Top && !lastLeft.hangs
+	return leftWraps || rightWraps
 }
 
 // isMarginNote reports whether one side is notes beside running text on the other.
 func isMarginNote(leftRows, rightRows [][]fragment) bool {
 	whole := func(row []fragment) fragment { return join(row...) }
 	left, right := measure(leftRows, whole), measure(rightRows, whole)
-	return max(left.wrapped, right.wrapped) >= 3 && min(left.width, right.width) < 0.5*max(left.width, right.width)
+	// A number with a line to itself stands out on the left as a note does, but belongs where it is.
+	hasWords := slices.ContainsFunc(leftRows, func(row []fragment) bool { return !marker.Is(whole(row).text()) })
+	isNarrow := min(left.width, right.width) < 0.5*max(left.width, right.width)
+	return hasWords && isNarrow && max(left.wrapped, right.wrapped) >= 3
 }

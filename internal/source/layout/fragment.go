@@ -1,11 +1,11 @@
 package layout
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strings"
 
-	"regstream/internal/marker"
+	"regstream/internal/text/marker"
 )
 
 // Distances in ems.
@@ -23,28 +23,28 @@ type fragment struct {
 	level float64 // the height of its main text, which a superscript doesn't move
 	drawn int     // its place in the order of drawing
 	hangs bool    // it starts with a marker that stands apart
+	table *table  // it only keeps the place of this
 }
 
 func newFragment(words []Word, drawn int) fragment {
-	f, longest := fragment{Box: words[0].Box, words: words, drawn: drawn}, words[0]
+	f := fragment{Box: words[0].Box, words: words, drawn: drawn}
+	longest := words[0]
 	for _, word := range words {
-		if f.Box = f.Union(word.Box); len(word.Text) > len(longest.Text) {
+		f.Box = f.Union(word.Box)
+		if !word.Raised && (longest.Raised || len(word.Text) > len(longest.Text)) {
 			longest = word
 		}
 	}
-	f.size, f.level = longest.Size, longest.middle()
+	f.size = longest.Size
+	f.level = longest.Middle()
+	f.hangs = words[0].Raised && words[0].Text != "" && len(words) > 1
 	return f
 }
 
-func (f fragment) text() string {
-	var text strings.Builder
-	for i, word := range f.words {
-		if i > 0 && !(word.Joined && word.Left-f.words[i-1].Right < touching*word.Size) {
-			text.WriteByte(' ')
-		}
-		text.WriteString(word.Text)
-	}
-	return text.String()
+// followsOn reports whether a word is the next on a line, with no wide gap before it.
+func followsOn(last, next Word) bool {
+	gap := (next.Left - last.Right) / max(last.Size, next.Size)
+	return gap > -0.5 && gap < wideGap && beside(last.Middle(), last.Size, next.Middle(), next.Size)
 }
 
 // beside reports whether two things are on one line.
@@ -54,16 +54,7 @@ func beside(levelA, sizeA, levelB, sizeB float64) bool {
 
 // fragments groups the words as they were drawn, so that a stamp over a line doesn't get mixed into it.
 func fragments(words []Word) []fragment {
-	var all []fragment
-	for start, i := 0, 1; i <= len(words); i++ {
-		if i < len(words) {
-			last, next := words[i-1], words[i]
-			if gap := (next.Left - last.Right) / max(last.Size, next.Size); gap > -0.5 && gap < wideGap && beside(last.middle(), last.Size, next.middle(), next.Size) {
-				continue
-			}
-		}
-		all, start = append(all, newFragment(words[start:i:i], len(all))), i
-	}
+	all := cut(words, func(i int) bool { return !followsOn(words[i-1], words[i]) })
 	raiseLabels(all)
 	var tied []fragment
 	for _, row := range rows(all) {
@@ -72,62 +63,111 @@ func fragments(words []Word) []fragment {
 	return tied
 }
 
+// cut groups words in their order, and starts a fragment at each index for which opens is true.
+func cut(words []Word, opens func(index int) bool) []fragment {
+	var all []fragment
+	start := 0
+	for end := 1; end <= len(words); end++ {
+		if end == len(words) || opens(end) {
+			all = append(all, newFragment(words[start:end:end], len(all)))
+			start = end
+		}
+	}
+	return all
+}
+
 // raiseLabels moves a table's label that is centred beside a cell up to that cell's first line.
 func raiseLabels(drawn []fragment) {
-	const longestCell = 60
 	for i, label := range drawn {
-		end := i + 1
-		for end < min(len(drawn), i+longestCell) && len(label.words) <= 4 && drawn[end].Left > label.Right && drawn[end].level > drawn[i+1].level-label.size {
-			end++
-		}
-		if secondLine := i > 0 && drawn[i-1].Right < drawn[end-1].Left && label.level-drawn[i-1].level < 1.5*label.size; end-i < 3 || secondLine {
+		if len(label.words) > 4 {
 			continue
 		}
-		first, last := drawn[i+1], drawn[end-1]
-		if first.Left-label.Right < longestHang*first.size && math.Abs(label.level-(first.level+last.level)/2) < 0.8*label.size {
+		cell := cellBeside(label, drawn[i+1:])
+		if len(cell) < 2 {
+			continue
+		}
+		first, last := cell[0], cell[len(cell)-1]
+		isSecondLine := i > 0 && drawn[i-1].Right < last.Left && label.level-drawn[i-1].level < 1.5*label.size
+		isNear := first.Left-label.Right < longestHang*first.size
+		isCentred := math.Abs(label.level-(first.level+last.level)/2) < 0.8*label.size
+		if isSecondLine || !isNear || !isCentred || startsLower(first.words[0].Text) {
+			continue
+		}
+		// Where a list's numbers are drawn apart from its text, one of them may be halfway down by chance.
+		isOtherLabel := func(f fragment) bool {
+			isBeside := f.level > first.Top && f.level < last.Bottom
+			return f.drawn != label.drawn && isBeside && f.sharesColumn(label.Box)
+		}
+		if !slices.ContainsFunc(drawn, isOtherLabel) {
 			drawn[i].level = first.level
 		}
 	}
 }
 
+// cellBeside gives those of the fragments drawn after a label that go down the page on its right.
+func cellBeside(label fragment, after []fragment) []fragment {
+	const longestCell = 59
+	after = after[:min(len(after), longestCell)]
+	for i, f := range after {
+		inCell := f.Left > label.Right && f.level > after[0].level-label.size
+		if !inCell {
+			return after[:i]
+		}
+	}
+	return after
+}
+
 // rows sorts fragments into rows from the top, each from the left.
 func rows(all []fragment) [][]fragment {
+	sorted := sortedBy(all, func(f fragment) float64 { return f.level })
 	var out [][]fragment
 	var lead fragment // the row's widest
-	for _, f := range sortedBy(all, func(f fragment) float64 { return f.level }) {
+	start := 0
+	for i, f := range sorted {
 		// A line of the next column, half a step down, must not chain two rows together.
-		if len(out) == 0 || !sameRow(lead, f) || f.level-out[len(out)-1][0].level > 0.75*max(lead.size, f.size) {
-			out, lead = append(out, nil), f
-		} else if f.width() > lead.width() {
+		if i == 0 || !sameRow(lead, f) || f.level-sorted[start].level > 0.75*max(lead.size, f.size) {
+			out = append(out, nil)
+			lead, start = f, i
+		} else if f.Width() > lead.Width() {
 			lead = f
 		}
-		out[len(out)-1] = append(out[len(out)-1], f)
+		out[len(out)-1] = sorted[start : i+1 : i+1]
 	}
-	for i, row := range out {
-		out[i] = sortedBy(row, func(f fragment) float64 { return f.Left })
+	for _, row := range out {
+		slices.SortStableFunc(row, func(a, b fragment) int { return cmp.Compare(a.Left, b.Left) })
 	}
 	return out
 }
 
 // join makes one fragment of several. It takes its size and its place in the drawing from the widest.
 func join(parts ...fragment) fragment {
-	whole, box := parts[0], parts[0].Box
+	whole := parts[0]
+	if len(parts) == 1 {
+		return whole
+	}
+	box := parts[0].Box
 	var words []Word
 	for _, part := range parts {
-		if box, words = box.Union(part.Box), append(words, part.words...); part.width() > whole.width() {
+		box = box.Union(part.Box)
+		words = append(words, part.words...)
+		if part.Width() > whole.Width() {
 			whole = part
 		}
 	}
-	whole.Box, whole.words, whole.hangs = box, words, parts[0].hangs
+	whole.Box = box
+	whole.words = words
+	whole.hangs = parts[0].hangs
 	return whole
 }
 
 // joinNeighbours mends a line that was drawn out of order.
 func joinNeighbours(row []fragment) []fragment {
 	var out []fragment
-	for start, i := 0, 1; i <= len(row); i++ {
+	start := 0
+	for i := 1; i <= len(row); i++ {
 		if i == len(row) || row[i].Left-row[i-1].Right >= wideGap*max(row[i].size, row[i-1].size) {
-			out, start = append(out, join(row[start:i]...)), i
+			out = append(out, join(row[start:i]...))
+			start = i
 		}
 	}
 	return out

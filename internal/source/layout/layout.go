@@ -1,39 +1,19 @@
 // Package layout puts the words of a printed page in reading order, as lines and blocks. It is geometry alone, and
 // serves a PDF's text layer and OCR alike.
 //
-// Words become fragments, which are the pieces of a line between wide gaps. A hanging number is tied to the fragment
-// beside it. The page is then cut at its gutters, and what no gutter divides is read row by row.
+// Footnote marks, ruled tables, line numbers, marginal notes and other tables are taken out first, in that order. The
+// other words become fragments, which are the pieces of a line between wide gaps. A hanging number is tied to the
+// fragment beside it. The page is then cut at its gutters, and what no gutter divides is read row by row.
 package layout
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"regstream/schemas"
 )
-
-// Box is in points from the page's top left.
-type Box struct{ Left, Top, Right, Bottom float64 }
-
-func (b Box) width() float64  { return b.Right - b.Left }
-func (b Box) height() float64 { return b.Bottom - b.Top }
-func (b Box) middle() float64 { return (b.Top + b.Bottom) / 2 }
-
-// Union is the smallest box around both.
-func (b Box) Union(o Box) Box {
-	return Box{min(b.Left, o.Left), min(b.Top, o.Top), max(b.Right, o.Right), max(b.Bottom, o.Bottom)}
-}
-
-// Turned is the box on a page that has been turned anticlockwise about its top left corner by quarter turns.
-func (b Box) Turned(quarters int) Box {
-	for range quarters & 3 {
-		b = Box{b.Top, -b.Right, b.Bottom, -b.Left}
-	}
-	return b
-}
 
 // Font is how a word is set.
 type Font struct {
@@ -47,99 +27,174 @@ const Slanted = 4
 
 // Word is text with no space in it. Its box is as high as the font, whatever its letters.
 type Word struct {
-	Text string
+	Text string // "" for words that were struck out, and that only keep their place
 	Box
 	Font
 	Direction int  // quarter turns clockwise from upright, or Slanted
-	Joined    bool // no space was drawn before it
+	Joined    bool // there is no space before it
+	Placed    bool // the space before it is a gap and no character, as between two cells
+	Raised    bool // it is a superscript, and has the top and bottom of the text beside it
+
+	// Seam is the last place in the word where one piece of drawing ended and another began: so many bytes into Text,
+	// and SeamAt points from its start. Two cells that touch leave one. It is 0 for none.
+	Seam   int
+	SeamAt float64
+
+	mark string // the label of a footnote mark, which then has no Text
 }
 
-// Arrange returns a page's text and blocks. words are in the order that they were drawn, which breaks ties between a
-// table and columns. Every word appears once. A blank line stands for space on the page, or a move to another column.
-func Arrange(words []Word, width, height float64) (string, []schemas.Block) {
-	var byDirection [Slanted + 1][]Word
-	for _, word := range words {
-		word.Box, word.Size = word.Turned(word.Direction), max(word.Size, 1)
+// Page is what is printed on a page.
+type Page struct {
+	Width, Height float64
+	Words         []Word // in the order that they were drawn, which tells a table from columns
+	Rules         []Box  // thin lines
+	Shading       []Box  // coloured rectangles
+}
+
+// Carry is what a page needs to know of those before it. Its zero value is for the first.
+type Carry struct {
+	Tables      int        // so far
+	OpenTable   *OpenTable // nil unless the last page ended in a table
+	LineNumbers LineNumbers
+	Tops        [2][]string // the letters of the paragraphs at the top of the last two pages
+	Feet        [2][]string // and of the rows at their feet
+	InContents  bool        // the last page had a table of contents, or its title
+	DrawsCells  bool        // a table has been drawn cell by cell, and not line by line
+	DrawsSpaces bool        // the spaces between words are characters, so a gap with none is more than a space
+}
+
+// Arrange returns a page's text and blocks, and updates carry for the next page. Every word appears once, apart from
+// line numbers and footnote marks. A blank line stands for space on the page, or a move to another column.
+func Arrange(page Page, carry *Carry) (string, []schemas.Block) {
+	byDirection := [Slanted + 1][]Word{make([]Word, 0, len(page.Words))}
+	for _, word := range page.Words {
+		word.Box = word.Turned(word.Direction)
+		word.Size = max(word.Size, 1)
 		byDirection[word.Direction] = append(byDirection[word.Direction], word)
 	}
 	directions := []int{0, 1, 2, 3}
 	slices.SortStableFunc(directions, func(a, b int) int { return len(byDirection[b]) - len(byDirection[a]) })
-	w := writer{page: Box{0, 0, width, height}}
-	for _, direction := range directions {
-		var lines []line
-		for _, part := range withoutMargins(fragments(byDirection[direction]), w.page.Turned(direction)) {
-			lines = append(lines, read(part, 0)...)
+	w := writer{page: Box{0, 0, page.Width, page.Height}}
+	for i, direction := range directions {
+		if i > 0 && len(byDirection[direction]) == 0 {
+			break
 		}
-		for _, block := range blocks(lines) {
-			w.block(block, direction)
+		s := sheet{
+			Box:   w.page.Turned(direction),
+			words: byDirection[direction],
+			rules: newRules(page, direction),
+			carry: carry,
 		}
+		if i > 0 { // only the main text goes on from page to page
+			s.carry = &Carry{Tables: carry.Tables}
+		}
+		for _, p := range s.arrange() {
+			w.paragraph(p, direction)
+		}
+		carry.Tables = s.carry.Tables
 	}
 	if slanted := byDirection[Slanted]; len(slanted) > 0 {
-		w.block([]line{{fragment: newFragment(slanted, 0), spaced: true}}, 0)
+		w.paragraph(paragraph{lines: []line{{fragment: newFragment(slanted, 0)}}, gap: blankLine}, 0)
 	}
 	return w.text.String(), w.blocks
 }
 
-// writer builds the page.
-type writer struct {
-	page   Box
-	text   strings.Builder
-	length int // in code points
-	blocks []schemas.Block
+// sheet is the words of a page that run in one direction, turned upright. Each step takes its own from them.
+type sheet struct {
+	Box
+	words []Word
+	rules rules
+	carry *Carry
 }
 
-func (w *writer) write(text string) {
-	w.text.WriteString(text)
-	w.length += utf8.RuneCountInString(text)
-}
+func (s *sheet) arrange() []paragraph {
+	s.readRaised()
+	tables := s.takeRuledTables()
+	s.dropLineNumbers()
+	notes := s.takeNotes()
+	tables = append(tables, s.takeUnruledTables()...)
 
-func (w *writer) block(lines []line, direction int) {
-	if w.length > 0 && lines[0].spaced {
-		w.write("\n\n")
-	} else if w.length > 0 {
-		w.write("\n")
+	all := fragments(s.words)
+	for _, t := range tables {
+		all = append(all, t.placeholder(all))
 	}
-	block, box := schemas.Block{Start: w.length}, lines[0].Box
-	var words []Word
-	for i, l := range lines {
-		if i > 0 {
-			w.write("\n")
+	header, body, footer := withoutMargins(all, s.Box)
+	lines := slices.Concat(read(header, 0), read(body, 0), read(footer, 0))
+	pitch := usualPitch(lines)
+	paragraphs := s.expandTables(group(lines, pitch), pitch)
+	paragraphs = withFootnotes(paragraphs)
+	return withNotes(paragraphs, notes)
+}
+
+// remove leaves the old list as it is, since fragments share it.
+func (s *sheet) remove(unwanted func(Word) bool) {
+	s.words = slices.DeleteFunc(slices.Clone(s.words), unwanted)
+}
+
+// drop removes the words of some fragments.
+func (s *sheet) drop(fragments []fragment) {
+	gone := map[Word]bool{}
+	for _, f := range fragments {
+		for _, word := range f.words {
+			gone[word] = true
 		}
-		start := w.length
-		w.write(l.text())
-		if len(lines) > 1 {
-			block.Lines = append(block.Lines, schemas.Line{Start: start, End: w.length, BBox: w.bbox(l.Box, direction)})
-		}
-		box, words = box.Union(l.Box), append(words, l.words...)
 	}
-	font := mainFont(words)
-	block.End, block.BBox = w.length, w.bbox(box, direction)
-	block.Font, block.FontSize, block.Bold, block.Italic = font.Name, tenths(font.Size), font.Bold, font.Italic
-	w.blocks = append(w.blocks, block)
+	if len(gone) > 0 {
+		s.remove(func(word Word) bool { return gone[word] })
+	}
 }
-
-// bbox turns a box back to the page as it is shown, and keeps it on the page.
-func (w *writer) bbox(b Box, direction int) []float64 {
-	b = b.Turned(-direction)
-	on := func(v, limit float64) float64 { return min(max(tenths(v), 0), limit) }
-	return []float64{on(b.Left, w.page.Right), on(b.Top, w.page.Bottom), on(b.Right, w.page.Right), on(b.Bottom, w.page.Bottom)}
-}
-
-func tenths(v float64) float64 { return math.Round(v*10) / 10 }
 
 // mainFont is the font of the most text.
 func mainFont(words []Word) Font {
-	best, amounts := words[0].Font, map[Font]int{}
-	for _, word := range words {
-		if amounts[word.Font] += len(word.Text); amounts[word.Font] > amounts[best] {
-			best = word.Font
+	best := words[0].Font
+	amounts := map[Font]int{}
+	for start, end := 0, 0; start < len(words); start = end {
+		font, amount := words[start].Font, 0
+		for ; end < len(words) && (end == start || words[end].Font == font); end++ {
+			amount += len(words[end].Text)
+		}
+		amounts[font] += amount
+		if amounts[font] > amounts[best] {
+			best = font
 		}
 	}
 	return best
 }
 
+func startsLower(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
+}
+
+func count[T any](items []T, is func(T) bool) int {
+	n := 0
+	for _, item := range items {
+		if is(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// sortedBy gives a sorted copy, in which equal items keep their order.
 func sortedBy[T any](items []T, key func(T) float64) []T {
-	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+	if len(items) < 2 {
+		return slices.Clone(items)
+	}
+	type keyed struct {
+		key   float64
+		index int
+	}
+	order := make([]keyed, len(items))
+	for i, item := range items {
+		order[i] = keyed{key(item), i}
+	}
+	slices.SortFunc(order, func(a, b keyed) int { return cmp.Or(cmp.Compare(a.key, b.key), a.index-b.index) })
+	sorted := make([]T, len(items))
+	for i, k := range order {
+		sorted[i] = items[k.index]
+	}
+	return sorted
 }
 
 // quantile is 0 for no values.

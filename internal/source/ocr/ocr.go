@@ -9,14 +9,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"go.opentelemetry.io/otel"
 
 	"regstream/internal/source/layout"
-	"regstream/internal/tracing"
+	"regstream/internal/telemetry/tracing"
 )
 
 // Picture is a page in shades of grey, row by row from the top.
@@ -39,7 +41,8 @@ func Find(program string) Engine {
 	}
 	path, err := exec.LookPath(program)
 	if err != nil {
-		return Engine{Missing: fmt.Errorf("%s was not found: install Tesseract for OCR (on Debian, `apt install tesseract-ocr`)", program)}
+		const advice = "install Tesseract for OCR (on Debian, `apt install tesseract-ocr`)"
+		return Engine{Missing: fmt.Errorf("%s was not found: %s", program, advice)}
 	}
 	return Engine{path: path}
 }
@@ -50,14 +53,22 @@ func (e Engine) Read(ctx context.Context, picture Picture) (_ []layout.Word, err
 	defer func() { tracing.End(span, err) }()
 
 	// Mode 1 also finds which way up the page is.
-	cmd := exec.CommandContext(ctx, e.path, "stdin", "stdout", "-l", "eng", "--psm", "1", "--dpi", strconv.Itoa(int(picture.DPI)), "-c", "tessedit_create_tsv=1")
-	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // its threads spin, and make it far slower on a busy machine
-	cmd.Stdin = io.MultiReader(strings.NewReader(fmt.Sprintf("P5 %d %d 255\n", picture.Width, picture.Height)), bytes.NewReader(picture.Grey))
+	cmd := exec.CommandContext(ctx, e.path, "stdin", "stdout", "-l", "eng", "--psm", "1",
+		"--dpi", strconv.Itoa(int(picture.DPI)), "-c", "tessedit_create_tsv=1")
+	// Its threads spin, and make it far slower on a busy machine.
+	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
+	pgmHeader := fmt.Sprintf("P5 %d %d 255\n", picture.Width, picture.Height)
+	cmd.Stdin = io.MultiReader(strings.NewReader(pgmHeader), bytes.NewReader(picture.Grey))
 	cmd.WaitDelay = time.Second
+	// The kernel kills it if we die. That goes by the thread which started it, so we keep this one.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	table, err := cmd.Output()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
-	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, fmt.Errorf("%w: %.300s", err, strings.Join(strings.Fields(string(exit.Stderr)), " "))
 	}
 	return parse(string(table), 72/picture.DPI), err

@@ -11,8 +11,12 @@ import (
 
 // The columns of Tesseract's table that we use, and the level of a word's row.
 const (
-	leftColumn, textColumn = 6, 11
-	wordLevel              = "5"
+	leftColumn   = 6
+	topColumn    = 7
+	widthColumn  = 8
+	heightColumn = 9
+	textColumn   = 11
+	wordLevel    = "5"
 )
 
 // parse reads Tesseract's table, in which a row for each line is followed by a row for each of its words. scale is
@@ -25,15 +29,17 @@ func parse(table string, scale float64) []layout.Word {
 			lines = append(lines, nil)
 			continue
 		}
-		var n [4]float64
-		for i := range n {
-			dots, _ := strconv.ParseInt(cells[leftColumn+i], 10, 32)
-			n[i] = float64(max(dots, 0)) * scale
+		text := strings.Join(strings.Fields(strings.ToValidUTF8(cells[textColumn], "\ufffd")), "")
+		if text == "" {
+			continue
 		}
-		if text := strings.Join(strings.Fields(strings.ToValidUTF8(cells[textColumn], "\ufffd")), ""); text != "" {
-			box := layout.Box{Left: n[0], Top: n[1], Right: n[0] + n[2], Bottom: n[1] + n[3]}
-			lines[len(lines)-1] = append(lines[len(lines)-1], layout.Word{Text: text, Box: box})
+		points := func(column int) float64 {
+			dots, _ := strconv.ParseInt(cells[column], 10, 32)
+			return float64(max(dots, 0)) * scale
 		}
+		left, top := points(leftColumn), points(topColumn)
+		box := layout.Box{Left: left, Top: top, Right: left + points(widthColumn), Bottom: top + points(heightColumn)}
+		lines[len(lines)-1] = append(lines[len(lines)-1], layout.Word{Text: text, Box: box})
 	}
 	return straighten(slices.DeleteFunc(lines, func(line []layout.Word) bool { return line == nil }))
 }
@@ -62,10 +68,13 @@ func straighten(lines [][]layout.Word) []layout.Word {
 			middles = append(middles, (box.Top+box.Bottom)/2)
 		}
 		slices.Sort(middles)
+		middle := middles[len(middles)/2]
 		for _, word := range line {
-			box, middle := word.Turned(direction), middles[len(middles)/2]
+			box := word.Turned(direction)
 			box.Top, box.Bottom = middle-0.6*size, middle+0.6*size
-			word.Box, word.Size, word.Direction = box.Turned(-direction), size, direction
+			word.Box = box.Turned(-direction)
+			word.Size = size
+			word.Direction = direction
 			words = append(words, word)
 		}
 	}
@@ -77,7 +86,8 @@ func mainDirection(lines [][]layout.Word) int {
 	var x, y float64
 	for _, line := range lines {
 		first, last := line[0], line[len(line)-1]
-		x, y = x+last.Left-first.Left, y+last.Top-first.Top
+		x += last.Left - first.Left
+		y += last.Top - first.Top
 	}
 	return int(math.Round(math.Atan2(y, x)/(math.Pi/2))) & 3
 }

@@ -1,15 +1,15 @@
 package pdf
 
 import (
+	"errors"
 	"math"
-	"strings"
+	"slices"
 	"unicode"
-
-	"github.com/klippa-app/go-pdfium/enums"
-	"github.com/klippa-app/go-pdfium/requests"
 
 	"regstream/internal/source/layout"
 	"regstream/internal/source/ocr"
+	"regstream/internal/source/pdf/pdfium"
+	"regstream/internal/source/pdf/visible"
 	"regstream/schemas"
 )
 
@@ -21,83 +21,94 @@ const (
 	// Pictures are in dots per inch, and smaller where a page is so large that they would pass mostDots.
 	glanceDPI, ocrDPI = 50, 300
 	mostDots          = 25e6
+	// A rectangle that is thicker, in points, is shading and no rule.
+	thickestRule = 3.5
 )
 
-// page is an open page in the worker.
-type page struct {
-	*document
-	ref           requests.Page
-	width, height float64    // as it is shown
-	crop          layout.Box // in the PDF's own coordinates, where Top is above Bottom
-	turns         int        // clockwise, to show it
+// document is an open PDF in the worker.
+type document struct {
+	*pdfium.Document
+	filter visible.Filter
 }
 
 func (d *document) read(r request) response {
 	answer, err := d.tryRead(r)
+	if errors.Is(err, pdfium.ErrTooDense) {
+		return response{TooDense: true}
+	}
 	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return response{Problem: "damaged (PDFium says " + cause + ")"}
+		return response{Problem: "damaged (PDFium says " + err.Error() + ")", Carry: r.Carry}
 	}
 	return answer
 }
 
 func (d *document) tryRead(r request) (answer response, err error) {
-	loaded, err := d.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: d.handle, Index: r.Page})
+	page, err := d.Page(r.Page)
 	if err != nil {
 		return answer, err
 	}
-	defer func() { _, _ = d.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}) }()
-	p := &page{document: d, ref: requests.Page{ByReference: &loaded.Page}}
-	if err := p.measure(); err != nil {
-		return answer, err
-	}
+	defer page.Close()
 	if r.DPI > 0 {
-		answer.Picture, err = p.render(r.DPI)
+		answer.Picture, err = render(page, r.DPI)
 		return answer, err
 	}
-	words, err := p.words()
+	content, err := page.Content()
 	if err != nil {
 		return answer, err
 	}
-	letters, junk := census(words)
+	characters, leftOut, err := d.filter.Apply(page, content)
+	if err != nil {
+		return answer, err
+	}
+	printed := layout.Page{Width: page.Width, Height: page.Height, Words: wordsOf(characters)}
+	printed.Rules, printed.Shading = rulesAndShading(content.Shapes, page)
+	letters, junk := census(printed.Words)
 	garbled := junk > letters // its fonts don't say which characters they draw
 	if garbled {
-		words, letters = nil, 0
+		printed.Words = nil
+		letters = 0
 	}
-	answer.Page = schemas.Page{Width: p.width, Height: p.height}
-	answer.Page.Text, answer.Page.Blocks = layout.Arrange(words, p.width, p.height)
-	if letters < fewLetters {
-		if answer.Scanned, err = p.looksScanned(words); err == nil && answer.Scanned && r.Picture {
-			answer.Picture, err = p.render(ocrDPI)
-		}
+	answer = response{Page: schemas.Page{Width: page.Width, Height: page.Height}, LeftOut: leftOut, Carry: r.Carry}
+	answer.Page.Text, answer.Page.Blocks = layout.Arrange(printed, &answer.Carry)
+	hasWords := len(printed.Words) > 0
+	if letters+leftOut.Struck >= fewLetters || hasWords && !content.IsScan {
+		return answer, nil
+	}
+	answer.Scanned, err = looksScanned(page, hasWords)
+	if err == nil && answer.Scanned && r.Picture {
+		answer.Picture, err = render(page, ocrDPI)
 	}
 	return answer, err
 }
 
-func (p *page) measure() error {
-	bounds, err := p.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: p.ref})
-	if err != nil {
-		return err
+// rulesAndShading picks out the shapes that a table may be drawn with. A white line counts only beside shading.
+func rulesAndShading(shapes []pdfium.Shape, page *pdfium.Page) (rules, shading []layout.Box) {
+	var white []layout.Box
+	for _, shape := range shapes {
+		isThin := min(shape.Width(), shape.Height()) <= thickestRule
+		isWhite := shape.Colour.Like(pdfium.White)
+		switch {
+		case shape.Kind == pdfium.Picture && isThin:
+			rules = append(rules, shape.Box)
+		case shape.Kind != pdfium.Rectangle || shape.Colour.Alpha == 0:
+		case isThin && isWhite:
+			white = append(white, shape.Box)
+		case isThin:
+			rules = append(rules, shape.Box)
+		case !isWhite && shape.Width()*shape.Height() < 0.5*page.Width*page.Height:
+			shading = append(shading, shape.Box)
+		}
 	}
-	rotation, err := p.FPDFPage_GetRotation(&requests.FPDFPage_GetRotation{Page: p.ref})
-	if err != nil {
-		return err
+	for _, line := range white {
+		touches := func(area layout.Box) bool {
+			both := area.Intersection(line.Grown(1))
+			return min(both.Width(), both.Height()) > 0
+		}
+		if slices.ContainsFunc(shading, touches) {
+			rules = append(rules, line)
+		}
 	}
-	r := bounds.Rect
-	p.crop = layout.Box{Left: float64(r.Left), Top: float64(r.Top), Right: float64(r.Right), Bottom: float64(r.Bottom)}
-	p.turns = int(rotation.PageRotation)
-	whole := p.shown(p.crop)
-	p.width, p.height = math.Round(whole.Right*10)/10, math.Round(whole.Bottom*10)/10
-	return nil
-}
-
-// shown moves a box from the PDF's coordinates to points from the top left of the page as a viewer shows it.
-func (p *page) shown(b layout.Box) layout.Box {
-	flip := func(b layout.Box) layout.Box {
-		return layout.Box{Left: b.Left, Top: -b.Top, Right: b.Right, Bottom: -b.Bottom}.Turned(-p.turns)
-	}
-	b, origin := flip(b), flip(p.crop)
-	return layout.Box{Left: b.Left - origin.Left, Top: b.Top - origin.Top, Right: b.Right - origin.Left, Bottom: b.Bottom - origin.Top}
+	return rules, shading
 }
 
 func census(words []layout.Word) (letters, junk int) {
@@ -114,78 +125,47 @@ func census(words []layout.Word) (letters, junk int) {
 }
 
 // looksScanned reports whether the page has marks that its few words don't account for, and that could be print.
-func (p *page) looksScanned(words []layout.Word) (bool, error) {
-	if len(words) > 0 && !p.hasLargePicture() {
-		return false, nil
-	}
-	picture, err := p.render(glanceDPI)
+func looksScanned(page *pdfium.Page, hasWords bool) (bool, error) {
+	picture, err := render(page, glanceDPI)
 	if err != nil {
 		return false, err
 	}
 	// Rules and frames are not print, so a row counts only if ink starts in it several times.
 	var ink, printed int
-	for y := range picture.Height {
-		dark, starts, row := 0, 0, picture.Grey[y*picture.Width:][:picture.Width]
-		for x, grey := range row {
-			if grey < 200 {
-				if dark++; x == 0 || row[x-1] >= 200 {
-					starts++
-				}
-			}
-		}
-		if ink += dark; starts > 4 {
+	for row := range slices.Chunk(picture.Grey, picture.Width) {
+		dark, starts := inkInRow(row)
+		ink += dark
+		if starts > 4 {
 			printed += dark
 		}
 	}
 	dots := float64(len(picture.Grey))
-	if len(words) == 0 {
+	if !hasWords {
 		return float64(printed) > leastInk*dots || float64(ink) > 0.05*dots, nil
 	}
 	return float64(printed) > 25*leastInk*dots && float64(ink) < mostInk*dots, nil
 }
 
-func (p *page) hasLargePicture() bool {
-	count, err := p.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: p.ref})
-	var area float64
-	for i := 0; err == nil && i < count.Count; i++ {
-		object, err := p.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: p.ref, Index: i})
-		if err != nil {
+// inkInRow counts the dark dots, and the runs of them.
+func inkInRow(row []byte) (dark, runs int) {
+	const paper = 200 // and anything lighter
+	for x, grey := range row {
+		if grey >= paper {
 			continue
 		}
-		kind, err := p.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil || (kind.Type != enums.FPDF_PAGEOBJ_IMAGE && kind.Type != enums.FPDF_PAGEOBJ_FORM) {
-			continue
-		}
-		if b, err := p.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
-			area += float64((b.Right - b.Left) * (b.Top - b.Bottom))
+		dark++
+		if x == 0 || row[x-1] >= paper {
+			runs++
 		}
 	}
-	return area > 0.4*p.width*p.height
+	return dark, runs
 }
 
-func (p *page) render(dpi float64) (ocr.Picture, error) {
-	scale := min(dpi/72, math.Sqrt(mostDots/(p.width*p.height)))
-	width, height := max(int(p.width*scale), 1), max(int(p.height*scale), 1)
-	made, err := p.FPDFBitmap_Create(&requests.FPDFBitmap_Create{Width: width, Height: height})
+func render(page *pdfium.Page, dpi float64) (ocr.Picture, error) {
+	scale := min(dpi/72, math.Sqrt(mostDots/(page.Width*page.Height)))
+	grey, err := page.Render(layout.Box{Right: page.Width, Bottom: page.Height}, scale)
 	if err != nil {
 		return ocr.Picture{}, err
 	}
-	bitmap := made.Bitmap
-	defer func() { _, _ = p.FPDFBitmap_Destroy(&requests.FPDFBitmap_Destroy{Bitmap: bitmap}) }()
-	if _, err := p.FPDFBitmap_FillRect(&requests.FPDFBitmap_FillRect{Bitmap: bitmap, Width: width, Height: height, Color: 0xffffffff}); err != nil {
-		return ocr.Picture{}, err
-	}
-	draw := requests.FPDF_RenderPageBitmap{Bitmap: bitmap, Page: p.ref, SizeX: width, SizeY: height, Flags: enums.FPDF_RENDER_FLAG_GRAYSCALE}
-	if _, err := p.FPDF_RenderPageBitmap(&draw); err != nil {
-		return ocr.Picture{}, err
-	}
-	pixels, err := p.FPDFBitmap_GetBuffer(&requests.FPDFBitmap_GetBuffer{Bitmap: bitmap})
-	if err != nil {
-		return ocr.Picture{}, err
-	}
-	picture := ocr.Picture{Width: width, Height: height, DPI: 72 * scale, Grey: make([]byte, width*height)}
-	for i := range picture.Grey {
-		picture.Grey[i] = pixels.Buffer[4*i+1] // green, of blue, green, red and one unused
-	}
-	return picture, nil
+	return ocr.Picture{Width: grey.Rect.Dx(), Height: grey.Rect.Dy(), DPI: 72 * scale, Grey: grey.Pix}, nil
 }

@@ -1,0 +1,121 @@
+package tree_test
+
+import (
+	"fmt"
+	"testing"
+
+	"regstream/internal/document/tree"
+)
+
+func TestLessUsualNumbersAreRead(t *testing.T) {
+	wantOutlines(t, map[string]string{
+		"questions": `
+			Q 1. Who must report?   | Q1
+			Every bank must report. | Q1
+			Q 2. Who must pay?      | Q2`,
+		"spaces in brackets, and none after a stop": `
+			1. A bank must keep two things.  | 1
+			( a ) It must keep names.        | 1(a)
+			( b ) It must keep dates.        | 1(b)
+			2. A fund must keep two things.  | 2
+			a.The fund must keep names.      | 2(a)
+			b.The fund must keep dates.      | 2(b)`,
+		"a label before a section": `
+			NEW SECTION. Sec. 1. A bank must report. | Section 1
+			* Sec. 2. A bank must pay.               | Section 2`,
+		"a number that was put in alone": `
+			1. Dividends                       | 1 <heading>
+			[(1)] A bank must pay no dividend. | 1(1)
+			[(2)] It may pay interest.         | 1(2)`,
+		"a number that is run into the line before": `
+			1. A bank must do three things.                     | 1
+			(a) It must keep names. (b) It must keep dates.     | 1(a); 1(b)
+			(c) It must keep sums.                              | 1(c)`,
+		"new words with no quotation marks": `
+			1. Section 4 of the Ferries Act is amended to read: | 1
+			(3) A ferry must have a bell.                       | 1
+			(4) It must have a lamp.                            | 1
+			2. This Act is in force in May.                     | 2`,
+		"an editor's numbered note": `
+			1. A bank must report.              | 1
+			1. Substituted by Act 20 of 1950.   | 1 <note>
+			2. A bank must pay.                 | 2`,
+	})
+}
+
+func TestACitationIsNotCertainWhereANumberMayBeMissed(t *testing.T) {
+	wantOutlines(t, map[string]string{
+		"text before a gap": `
+			1. A bank must do three things. | 1
+			(1) It must keep names.         | 1(1)
+			(2 It must keep dates.          | 1(1)?
+			(3) It must keep sums.          | 1(3)?`,
+		"a list before a gap": `
+			1. A bank must report.   | 1
+			2, A fund must keep:     | 1?
+			(a) names; and           | 1(a)?
+			(b) dates.               | 1(b)?
+			3. A trust must report.  | 3
+			4. A trust must pay.     | 4`,
+		"a gap that an editor explains": `
+			1. A bank must do some things. | 1
+			(1) It must keep names.        | 1(1)
+			[* * *]                        | 1(1)
+			(3) It must keep sums.         | 1(3)`,
+		"a reference that looks like an annex": `
+			A bank must keep records.     |
+			Appendix D: Sampling          | Appendix D? <heading>
+			A bank must test its records. | Appendix D?`,
+		"numbers that start again": `
+			1. A bank must report.     | 1
+			2. A bank must pay.        | 2
+			FUNDS                      | <heading>
+			1. A fund must report.     | 1?
+			2. A fund must pay.        | 2?
+			3. A fund must be audited. | 3`,
+	})
+}
+
+func TestContentsMayHaveTheirPageNumbersOnLinesOfTheirOwn(t *testing.T) {
+	clauses := tree.Build(textPages(
+		"Contents\n\n1\nSummary\n3\n\n2\nServices\n9\n\n3\nTolerances\n16\n\nAnnex 1\nRespondents\n48",
+		"1.1 A bank must know each of the services that it gives to the public.\n\n1.2 It must test them.",
+	))
+	if last := clauses[len(clauses)-1]; describe(last) != "1.2" || describe(clauses[1]) != "<contents>" {
+		t.Errorf("got %q and then %q, want contents and then 1.2", describe(clauses[1]), describe(last))
+	}
+}
+
+func TestAHeaderThatNamesItsPagesSectionIsNoClause(t *testing.T) {
+	var pages [][]piece
+	var want []string
+	for i := range 6 {
+		pages = append(pages, []piece{
+			at(50, 90, 10, fmt.Sprint("Section ", []int{1, 1, 3, 4, 5, 6}[i])),
+			at(50, 200+40*float64(i), 10, fmt.Sprintf("%d. A bank must report.", i+1)),
+		})
+		want = append(want, fmt.Sprint(i+1))
+	}
+	wantClauses(t, tree.Build(pagesOf(pages...)), want...)
+}
+
+func TestANoteUnderATableIsNotSurelyInItsLastRow(t *testing.T) {
+	clauses := tree.Build(textPages("1\tAland\t5\n2\tBorea\t6\n\n(1) This is without prejudice to any claim."))
+	wantClauses(t, clauses, "1 <row>", "2 <row>", "2(1)?")
+}
+
+func TestALetteredHeadingStaysInItsParagraph(t *testing.T) {
+	wantOutlines(t, map[string]string{"after other letters": `
+		PART I CHECKS                             | Part I <heading>
+		A. STRICT CHECKS                          | Part I, A <heading>
+		1. A bank must check.                     | 1
+		B. LIGHT CHECKS                           | Part I, B <heading>
+		2. A bank may check less.                 | 2
+		PART II PAYMENTS                          | Part II <heading>
+		3. A bank must keep to these rules:       | 3
+		A. It must name the payer.                | 3(A)
+		B. It must name the payee.                | 3(B)
+		C. OTHER DUTIES                           | 3(C) <heading>
+		It must keep a record of every payment.   | 3(C)`,
+	})
+}

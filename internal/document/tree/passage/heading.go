@@ -1,0 +1,110 @@
+package passage
+
+import (
+	"strings"
+
+	"regstream/internal/text/marker"
+)
+
+const longestHeading = 300 // bytes
+
+func markHeadings(text []*Passage, bodySize float64) {
+	for i, p := range text {
+		var next *Passage
+		isAfterStop := i == 0 || text[i-1].Heading || EndsSentence(text[i-1].Last().Text)
+		if i+1 < len(text) {
+			next = text[i+1]
+		}
+		p.Heading = p.Kind == Body && isHeading(p, next, isAfterStop, bodySize)
+		if p.Heading && p.Mark == nil {
+			readGuidance(p)
+		}
+	}
+}
+
+// isHeading goes by a passage's look. The next may be nil.
+func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
+	first := p.First()
+	if first.Level() > 0 { // Word's heading styles often number a rulebook's paragraphs
+		words := p.Opening()
+		isSentence := endsClause(p.Last().Text) && (hasVerb(words) || !EndsSentence(p.Last().Text) || len(words) > 100)
+		isListed := p.Mark != nil && p.Mark.Unit.Class == 0 && startsLower(words)
+		return !isSentence && !isListed && p.size() <= longestHeading
+	}
+	if p.size() > longestHeading || first.Block.Tag == "li" || (p.Mark != nil && p.Mark.Form == marker.Bullet) {
+		return false
+	}
+	words := p.Opening()
+	isNamed := p.Mark != nil && p.Mark.Unit.Class != 0
+	if isNamed && (strings.Trim(words, ":.") == "" || namesItsInstrument(p.Mark, words)) {
+		return true
+	}
+	title := strings.TrimRight(words, ".:—–- ")
+	isLarger := bodySize > 0 && first.Block.FontSize > 1.12*bodySize
+	switch {
+	case !isTitle(title):
+		return false
+	case first.Block.Bold || isLarger || isCapitals(title):
+		return title == words || !hasVerb(title)
+	case hasVerb(title) || next == nil:
+		return false
+	case next.Inline:
+		return true
+	case isNamed:
+		return title == words || (len(p.Lines) == 1 && !LeadsIn(words))
+	}
+	// In plain print, a heading is a short line before a sentence or a number.
+	isItem := p.Mark != nil && !isAfterStop && (p.Mark.Form != marker.Bare || p.Mark.Name[0] > '9')
+	isShort := len(title) <= 100 && len(p.Lines) == 1 && (!first.full || first.Block.Italic)
+	isFollowed := !startsLower(next.First().Text) && (next.size() > 60 || next.Mark != nil) && !areAlike(p, next)
+	return title == words && !isItem && isShort && isFollowed
+}
+
+// areAlike is true of two neighbouring entries of a list.
+func areAlike(a, b *Passage) bool {
+	if a.Mark == nil || b.Mark == nil || b.Mark.Form == marker.Bullet {
+		return false
+	}
+	first, second := a.Mark.Readings[0], b.Mark.Readings[0]
+	return a.Mark.Form == b.Mark.Form && first.Style == second.Style && len(first.Counts) == len(second.Counts) &&
+		second.Counts[0].Value > 1
+}
+
+// joinTitles makes one heading of "Article 5" and the title under it.
+func joinTitles(text []*Passage) []*Passage {
+	all := text[:0]
+	for _, p := range text {
+		if len(all) == 0 || !isTitleOf(all[len(all)-1], p) {
+			all = append(all, p)
+			continue
+		}
+		number := all[len(all)-1]
+		number.Lines = append(number.Lines, p.Lines...)
+		number.Notes = append(number.Notes, p.Notes...)
+		number.Heading = true
+	}
+	return all
+}
+
+func isTitleOf(number, p *Passage) bool {
+	if number.Kind != Body || number.Mark == nil || len(number.Lines) > 1 || number.First().rest != "" {
+		return false
+	}
+	if p.Kind != Body || p.Mark != nil || p.AfterGap || p.Quoted != number.Quoted || number.Evidence == Unlikely {
+		return false
+	}
+	return p.Heading || (p.size() < longestHeading && isTitle(p.Opening()) && !hasVerb(p.Opening()))
+}
+
+// readGuidance gives a heading such as "Guidance on shell banks" the mark that "Guidance" alone has.
+func readGuidance(heading *Passage) {
+	line := heading.First()
+	word, rest, _ := strings.Cut(line.Text, " ")
+	if marker.UnitOf(word).Word != "guidance" {
+		return
+	}
+	if mark, _, ok := marker.Cut(word); ok {
+		line.mark, line.rest = &mark, rest
+		heading.Mark, heading.Evidence = &mark, Possible
+	}
+}

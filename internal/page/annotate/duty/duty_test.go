@@ -1,0 +1,75 @@
+package duty
+
+import "testing"
+
+func TestTheActorIsWhoeverTheMainClauseBinds(t *testing.T) {
+	for text, want := range map[string]string{
+		"1. Member States shall ensure that obliged entities keep records.":                "Member States authority",
+		"(2) Where a bank, an insurer or a broker fails, the competent authority may act.": "competent authority authority",
+
+		"A payment insti-\ntution that serves banks, funds or courts must not lend.": "payment insti- tution firm",
+		"6.2 Subject to paragraph 3, the compliance officer is required to report.":  "compliance officer firm",
+		"The policy must be approved by the board of directors.":                     "board of directors firm",
+		"A person who lies commits an offence.":                                      "person ",
+		"The central bank should publish it.":                                        "central bank authority",
+		"The Bank of Zambia may revoke a licence.":                                   "Bank of Zambia authority",
+		"The Bank of America must reply.":                                            "Bank of America firm",
+		"PSPs are expected to test their systems.":                                   "PSPs firm",
+		"The Authority expects firms to train their staff.":                          "firms firm",
+		"The report shall be short. Each insurer should sign it.":                    "insurer firm",
+		"SYSC 7.1.5 R A bank holding company may apply to the court.":                "bank holding company firm",
+		"If a creditor finds an error, it shall correct it.":                         "creditor firm",
+		"If, within a month, the Commission objects it shall say so.":                "Commission authority",
+		"It shall be sent by email by the Board of Directors.":                       "Board of Directors firm",
+		"A covered entity must train its staff.":                                     "covered entity firm",
+		"All agents, brokers, and traders should comply.":                            "agents, brokers, and traders firm",
+		"A police officer: (a) may enter, and (b) may search.":                       "police officer authority",
+		"A ﬁrm must reply.":                                                          "ﬁrm firm",
+		"Each Responsible Entity shall keep a plan.":                                 "Responsible Entity firm",
+		"A valuer shall keep a record.":                                              "valuer firm",
+		"The Help Desk shall notify each user.":                                      "Help Desk ",
+		"An employee is entitled to terminate the contract.":                         "employee individual",
+		"This means that brokers must keep records.":                                 "brokers firm",
+		"It is unlawful for a lender to hide a fee.":                                 "lender firm",
+		"Responsibility for the plan rests with the insurer.":                        "insurer firm",
+		"In case of doubt firms should ask.":                                         "firms firm",
+		"An insurer may wish to seek advice.":                                        "insurer firm",
+		"Banks/DFIs shall apply these limits.":                                       "Banks/DFIs firm",
+		"The owner or operator must keep a log.":                                     "owner or operator firm",
+		"Obliged entities12 shall report.":                                           "Obliged entities firm",
+		"The FTO shall keep a register.":                                             "FTO firm",
+		"The Board shall approve the risk appetite.":                                 "Board firm",
+		"The Board may impose a penalty.":                                            "Board authority",
+		"A public entity shall reply.":                                               "public entity authority",
+		"The driver may be fined, and the court may ban him.":                        "driver individual",
+		"An employee is entitled to leave.":                                          "",
+		"The customer shall be informed.":                                            "",
+		"Records shall be kept in the country.":                                      "",
+		"The notice must state the fee.":                                             "",
+		"The BCMS should include a plan.":                                            "",
+		"“agent” means a person whom a firm may appoint.":                            "",
+		"Article 2 is replaced by the following: ‘A bank shall pay.’":                "",
+		"": "",
+	} {
+		got := ""
+		if actor := Actor([]rune(text)); actor != nil {
+			got = actor.Text + " " + actor.Type
+		}
+		if got != want {
+			t.Errorf("Actor(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzTheActorLiesInTheText(f *testing.F) {
+	seeds := []string{"shall", "the and or must", "by be by", ". Bank of may", "İ expects", "a firm and must be told by"}
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		runes := []rune(text)
+		if a := Actor(runes); a != nil && (a.Start >= a.End || a.End > len(runes)) {
+			t.Errorf("Actor(%q) = %+v, want a span in the text", text, a)
+		}
+	})
+}

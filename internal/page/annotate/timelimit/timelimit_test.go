@@ -1,0 +1,116 @@
+package timelimit
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// describe gives each limit as "text=relation value (trigger)".
+func describe(text, jurisdiction string) string {
+	var all []string
+	for _, l := range Find([]rune(text), jurisdiction) {
+		line := strings.TrimSpace(l.Text + "=" + l.Relation + " " + l.Duration + l.Date + l.DayOfYear)
+		if l.BusinessDays {
+			line += " business"
+		}
+		if l.Trigger != nil {
+			line += " (" + l.Trigger.Text + ")"
+		}
+		all = append(all, line)
+	}
+	return strings.Join(all, "; ")
+}
+
+func TestATimeLimitHasItsRelationValueAndTrigger(t *testing.T) {
+	for _, c := range [][2]string{
+		{"Report within 30\ndays of the event.", "within 30 days=within P30D (event)"},
+		{"Write at least 30 days before the change.", "at least 30 days=before P30D (change)"},
+		{"Reply no later than seven (7) working days after.", "no later than seven (7) working days=within P7D business"},
+		{
+			"Notify without undue delay, and within 72 hours.",
+			"without undue delay=promptly; within 72 hours=within PT72H",
+		},
+		{"Keep it for a period of at least five years.", "for a period of at least five years=for P5Y"},
+		{"Give twenty-one days’ notice.", "twenty-one days=before P21D"},
+		{"Pay within one hundred and eighty days.", "within one hundred and eighty days=within P180D"},
+		{"Pay within 1,095 days.", "within 1,095 days=within P1095D"},
+		{"Pay within one year and six months.", "within one year and six months=within P1Y6M"},
+		{"Pay within a year and a half.", "within a year and a half=within P18M"},
+		{"Pay within two and one-half months.", "within two and one-half months=within P2.5M"},
+		{"Report within half an hour.", "within half an hour=within PT30M"},
+		{"Reply within ﬁve days.", "within ﬁve days=within P5D"},
+		{"On receipt of a complaint, reply within a week.", "within a week=within P1W (receipt of a complaint)"},
+		{"That period may be extended by two months.", "by two months=for P2M"},
+		{
+			"It enters into force on the twentieth day following its publication.",
+			"on the twentieth day=within P20D (its publication)",
+		},
+		{"File by the fifth business day after.", "by the fifth business day=within P5D business"},
+		{"File by the 15th day of each month.", "by the 15th day of each month=by"},
+		{"By 17 January 2027, report.", "By 17 January 2027=by 2027-01-17"},
+		{"Report before March 1, 2028.", "before March 1, 2028=by 2028-03-01"},
+		{"Report by 1 Jan 2027.", "by 1 Jan 2027=by 2027-01-01"},
+		{"Comply by the 1st day of March, 2027.", "by the 1st day of March, 2027=by 2027-03-01"},
+		{"File by 31/03/2027.", "by 31/03/2027=by 2027-03-31"},
+		{"File by 31 March each year.", "by 31 March each year=by --03-31"},
+		{"File by the end of September each year.", "by the end of September each year=by --09-30"},
+		{"File by 31 February 2027.", "by 31 February 2027=by"},
+		{"The term is extended to 1 April 2027.", "1 April 2027=by 2027-04-01"},
+		{"It shall apply from 10 July 2027.", "from 10 July 2027=from 2027-07-10"},
+		{"Review at least annually, and test every 6 months.", "at least annually=every P1Y; every 6 months=every P6M"},
+		{"Inspect each tank every month.", "every month=every P1M"},
+		{"Meet twice a year.", "twice a year=every P6M"},
+		{"Report monthly, on one month’s notice.", "monthly=every P1M; one month=before P1M"},
+		{"Reply in a clear and timely manner.", "in a clear and timely manner=promptly"},
+		{"Set it up at the earliest.", "at the earliest=promptly"},
+		{"The Minister shall, in each year, report.", "each year=every P1Y"},
+		{"Test at least one pump per year.", "per year=every P1Y"},
+		{"Submit a bi-annual report within 48 hrs.", "bi-annual=every P6M; within 48 hrs=within PT48H"},
+		{"He shall not sail within six weeks of the ban.", "within six weeks=for P6W (ban)"},
+		{"This part expires September 1, 2031.", "expires September 1, 2031=by 2031-09-01"},
+		{"Count the loans that fall due within the 30-day horizon.", ""},
+		{"“Alarm” means a device that immediately shows a fire.", ""},
+		{"The monthly fee is increased by 2 years of interest.", ""},
+		{"Liable to imprisonment for not more than 2 years.", ""},
+		{"An employee who has worked for six months may apply.", ""},
+		{"The fine doubles for a second conviction within 3 years.", ""},
+		{"A fine is due for each day.", ""},
+		{"A child is a person under 13 years of age.", ""},
+		{"Cards issued before 1 May 2019 stay valid.", ""},
+		{"The year immediately preceding the audit.", ""},
+	} {
+		if got := describe(c[0], ""); got != c[1] {
+			t.Errorf("Find(%q) = %q, want %q", c[0], got, c[1])
+		}
+	}
+}
+
+func TestTheJurisdictionSettlesTheOrderOfDayAndMonth(t *testing.T) {
+	for jurisdiction, want := range map[string]string{"US": " 2027-03-04", "GB": " 2027-04-03", "CA": "", "": ""} {
+		want = "by 03/04/2027=by" + want
+		if got := describe("File by 03/04/2027.", jurisdiction); got != want {
+			t.Errorf("Find in %q = %q, want %q", jurisdiction, got, want)
+		}
+	}
+}
+
+func TestLimitsLieInAnyTextAndDoNotOverlap(t *testing.T) {
+	words := strings.Fields(`within by for every once a the of on at least 30 1st half and days month’s May 2027 , . ( )
+		before after notice as soon immediately annually period end next 1/2 - İ receipt upon`)
+	rng := rand.New(rand.NewPCG(21, 0))
+	for range 5000 {
+		var text []rune
+		for range rng.IntN(12) {
+			text = append(text, []rune(words[rng.IntN(len(words))]+" ")...)
+		}
+		end := 0
+		for _, l := range Find(text, "") {
+			badTrigger := l.Trigger != nil && (l.Trigger.Start >= l.Trigger.End || l.Trigger.End > len(text))
+			if l.Start < end || l.Start >= l.End || l.End > len(text) || badTrigger {
+				t.Fatalf("Find(%q) gave %+v after offset %d", string(text), l, end)
+			}
+			end = l.End
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package marker
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Form is how a mark is punctuated.
+type Form uint8
+
+// The forms of a mark.
+const (
+	Bare     Form = iota // 4, 4.2 or Article 4
+	Stop                 // 4., a., 4:, IV - or .04
+	Closed               // 4), 4- or 4°
+	Brackets             // (4)
+	Bullet
+)
+
+// Mark is a number or a bullet that opens a text.
+type Mark struct {
+	Text string // as printed, such as "(b)" or "ARTICLE 13"
+	Name string // the number alone, such as "b" or "13"
+	Form Form
+	Unit Unit // the zero Unit unless a word goes with the number
+	// Cited is how a citation writes a mark that has a unit word, such as "Article 13" or "Second Schedule".
+	Cited string
+	// Status is the letter after a rulebook's number that tells a rule from guidance, as in "7.1.4 R".
+	Status string
+	// Readings are the ways to count it: (i) is the first Roman numeral, or the ninth letter.
+	Readings []Reading
+}
+
+// What a document's numbering has besides the markers that one page can be sure of.
+const (
+	latin = `(?:bis|ter|quater|quinquies|sexies|septies|octies|nonies|novies|decies)`
+	// A number that was put between two others: (iia), (aaa), (12 bis) or 45-ZA.
+	insertedInBrackets = `\((?:[ivxl]{1,6}-?[a-e]|[IVXL]{2,6}[A-E]|[a-z]{3}|[a-z]\d|\d{1,3}-?[A-Z]{1,3}` +
+		`|(?:\d{1,3}|[a-z]) ?` + latin + `)\)`
+	inserted = `\d{1,4} ?` + latin + `\b\.?|\d{1,4}(?:\.\d{1,4})*-?[A-Z]{1,3}\b\.?` +
+		`|[A-Z]{1,2}\d{1,2}\.|[A-Z](?:\.\d{1,2})+\.?|\d{1,3}[°º]` +
+		`|\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?)+\.-\d{1,2}[A-Z]?|(?:\d{1,2}|[a-z])-`
+	// Less usual punctuation: ( a ), 4.2:, Q 4., 4.2.a, IV - and .04.
+	loose = `\( [A-Za-z] ?\)|\([A-Za-z] \)|\d{1,2}(?:\.\d{1,2})*:|Q ?\d{1,3}[.:]` +
+		`|\d{1,3}(?:\.\d{1,3})+\.[a-z]\b\.?|(?:[IVXL]{1,6}|[A-Ha-h]) [-–]|\.\d\d`
+	longestMark = 40
+)
+
+var (
+	listMark = longest(`^(?:` + strings.Join([]string{bracketed, insertedInBrackets, dotted, inserted, loose}, "|") +
+		`|\d{1,4})`)
+	bulleted = regexp.MustCompile(`^` + bullet + `(?:\s|$)`)
+	// A rulebook's code, or the letter that tells a rule from guidance, may stand before a number.
+	code = regexp.MustCompile(`^(?:[A-Z]{2,8}|[SGR]) +\d{1,3}[A-Z]?\.\d`)
+	// What follows the hyphen in "5- and 10-year" or "3- 4".
+	suspended = regexp.MustCompile(`^ +(?:(?:and|or|to|und|oder|bis)\b|\d)`)
+	// That letter may follow it instead.
+	status = regexp.MustCompile(`^ +[RGE](?: +|$)`)
+)
+
+func longest(pattern string) *regexp.Regexp {
+	compiled := regexp.MustCompile(pattern)
+	compiled.Longest()
+	return compiled
+}
+
+// Cut gives the mark that opens a line, and the text after it. It goes by form alone, so "30 days" has the mark 30, and
+// "Article 5 applies" the mark Article 5: the caller weighs whether they number anything.
+func Cut(line string) (mark Mark, rest string, ok bool) {
+	if mark, rest, ok = cutUnit(line); ok {
+		return mark, rest, true
+	}
+	if !mayOpen(line) {
+		return Mark{}, line, false
+	}
+	start := line[:min(len(line), longestMark)]
+	if sign := strings.TrimSpace(bulleted.FindString(start)); sign != "" {
+		return Mark{Text: sign, Form: Bullet}, strings.TrimSpace(line[len(sign):]), true
+	}
+	from := 0
+	if code.MatchString(start) {
+		from = strings.IndexAny(start, "0123456789")
+	}
+	number := listMark.FindString(start[from:])
+	end := from + len(number)
+	if number == "" || !endsMark(number, line[end:]) {
+		return Mark{}, line, false
+	}
+	letter := ""
+	if strings.Contains(number[:len(number)-1], ".") {
+		letter = strings.TrimRight(status.FindString(line[end:min(len(line), end+8)]), " ")
+		end += len(letter)
+	}
+	mark = Mark{Text: line[:end], Name: nameOf(number), Form: formOf(number), Status: strings.TrimSpace(letter)}
+	mark.Readings = Readings(mark.Name)
+	if len(mark.Readings) == 0 || strings.HasSuffix(number, "]") {
+		return Mark{}, line, false
+	}
+	return mark, strings.TrimSpace(line[end:]), true
+}
+
+// nameOf gives a number without its punctuation. The point before ".04" is a part of it.
+func nameOf(number string) string {
+	if number[0] == '.' {
+		return number
+	}
+	return strings.Replace(strings.Trim(number, "()[].:°º-– "), "Q ", "Q", 1)
+}
+
+// mayOpen refuses a line that starts with a plain word, as most do, since the patterns are slow to.
+func mayOpen(line string) bool {
+	word, _, _ := strings.Cut(line, " ")
+	if len(word) < 2 {
+		return word != ""
+	}
+	for _, r := range word {
+		if !unicode.IsLetter(r) {
+			return true
+		}
+	}
+	return word[1] < 'a'
+}
+
+// endsMark reports whether a number is whole, given what follows it.
+func endsMark(number, after string) bool {
+	next, _ := utf8.DecodeRuneInString(after)
+	switch {
+	case number[0] == '.' || strings.HasSuffix(number, ":"):
+		return next == ' ' && opensWithCapital(after[1:])
+	case strings.HasSuffix(number, "-") || strings.HasSuffix(number, "–"):
+		return next == ' ' && !suspended.MatchString(after)
+	case after == "" || unicode.IsSpace(next):
+		return true
+	case next == '(' || next == '—' || next == '–':
+		return formOf(number) != Bare || next == '(' || strings.HasPrefix(after, "—(")
+	case formOf(number) == Brackets || formOf(number) == Closed:
+		return unicode.IsLetter(next) || strings.ContainsRune(`“‘"[:`, next) || strings.HasPrefix(after, ". ")
+	case formOf(number) == Stop && number[0] <= '9':
+		return unicode.IsUpper(next) || next == '['
+	case formOf(number) == Stop:
+		isInitial := len(number) == 2 && number[0] < 'a'
+		return !isInitial && opensWithCapital(after)
+	}
+	return false
+}
+
+// opensWithCapital is true of "The" and "A bank", and not of "USD".
+func opensWithCapital(text string) bool {
+	first, size := utf8.DecodeRuneInString(text)
+	second, _ := utf8.DecodeRuneInString(text[size:])
+	return unicode.IsUpper(first) && (unicode.IsLower(second) || second == ' ')
+}
+
+func formOf(number string) Form {
+	last, _ := utf8.DecodeLastRuneInString(number)
+	switch {
+	case number[0] == '(':
+		return Brackets
+	case number[0] == '.' || last == ':' || strings.HasSuffix(strings.TrimRight(number, "-–"), " "):
+		return Stop
+	case last == ')' || last == '°' || last == 'º' || last == '-':
+		return Closed
+	case last == '.':
+		return Stop
+	}
+	return Bare
+}

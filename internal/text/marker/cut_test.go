@@ -1,0 +1,36 @@
+package marker_test
+
+import (
+	"cmp"
+	"testing"
+
+	"regstream/internal/text/marker"
+)
+
+func TestCutGivesTheMarkThatOpensALine(t *testing.T) {
+	for _, c := range []struct{ line, mark, cited, rest string }{
+		{"(iia) the payer", "(iia)", "iia", "the payer"},
+		{"(2.1) A bank", "(2.1)", "2.1", "A bank"},
+		{"14.(1) Where", "14.", "14", "(1) Where"},
+		{"45-ZA. Nominees", "45-ZA.", "45-ZA", "Nominees"},
+		{"12 bis. Le registre", "12 bis.", "12 bis", "Le registre"},
+		{"2-3-1 Access", "2-3-1", "2-3-1", "Access"},
+		{"S 10.42 A bank", "S 10.42", "10.42", "A bank"},
+		{"SYSC 7.1.8 G (1) A firm", "SYSC 7.1.8 G", "7.1.8", "(1) A firm"},
+		{"• fees", "•", "", "fees"},
+		{"SEC. 313. SHELL BANKS.", "SEC. 313.", "Section 313", "SHELL BANKS."},
+		{"REGULATION – 9", "REGULATION – 9", "Regulation 9", ""},
+		{"THE FOURTH SCHEDULE", "THE FOURTH SCHEDULE", "Fourth Schedule", ""},
+		{"Załącznik nr 2", "Załącznik nr 2", "Załącznik 2", ""},
+		{"Schedule of fees", "", "", "Schedule of fees"},
+		{"Part Implementation", "", "", "Part Implementation"},
+		{"e.g. a bank", "", "", "e.g. a bank"},
+		{"10,000 dollars", "", "", "10,000 dollars"},
+	} {
+		mark, rest, _ := marker.Cut(c.line)
+		if cited := cmp.Or(mark.Cited, mark.Name); mark.Text != c.mark || cited != c.cited || rest != c.rest {
+			t.Errorf("Cut(%q) = %q cited as %q, then %q; want %q, %q, %q",
+				c.line, mark.Text, cited, rest, c.mark, c.cited, c.rest)
+		}
+	}
+}
