@@ -68,7 +68,7 @@ def main() -> None:
         evaluate(name.removeprefix("references/"), "--annotate=references", data / f"{name}.jsonl.gz")
     evaluate("markupmna/test", data / "headings/markupmna/test.jsonl.gz")
     evaluate("regions/test", pages)
-    evaluate("provisions/dev", "--labels", ROOT / "testdata/labels/actors-dev.jsonl", data / "provisions/dev.jsonl.gz")
+    evaluate("duties/test", data / "duties/test.jsonl.gz")
     print(
         f"CPU time with the annotators, over that without: {cpu_seconds(pages, 'all') / cpu_seconds(pages, 'none'):.2f}"
     )

@@ -22,8 +22,7 @@ from fastavro.schema import fingerprint, to_parsing_canonical_form
 from tokenizers import Tokenizer
 
 from regstream_training.boundaries import Floats
-from regstream_training.decode import probabilities, snippets
-from regstream_training.groups import Grouping
+from regstream_training.decode import Rules, probabilities, snippets
 from regstream_training.pages import Label, Page
 from regstream_training.spec import LABEL_HEADS, Spec
 from regstream_training.text import for_pages, tokenize
@@ -39,20 +38,17 @@ class Model:
         self.tokenizer = for_pages(Tokenizer.from_file(str(folder / "tokenizer.json")))
         heads = {head["name"]: head["classes"] for head in manifest["heads"]}
         labels, (first, last) = [Label(**label) for label in manifest["labels"]], self.tokenizer.encode("").ids
-        groups = manifest["groups"]
-        grouping = Grouping(groups["size"], tuple(groups["stops"]), tuple(groups["cues"]))
-        self.spec = Spec(
-            heads, labels, manifest["window"], manifest["overlap"], first, last, manifest["pad_id"], grouping
-        )
+        self.spec = Spec(heads, labels, manifest["window"], manifest["overlap"], first, last, manifest["pad_id"])
         self.words = Words.from_bytes((folder / "words.bin").read_bytes(), len(self.spec.classes(LABEL_HEADS)))
+        self.rules = Rules(manifest["calibration"]["confidence"], manifest["calibration"]["part_siblings"])
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_mem_pattern = 1, False
         self.session = onnxruntime.InferenceSession(folder / "model.onnx", options)
 
     @staticmethod
     def feed(window: Inputs) -> dict[str, Any]:
-        names, inputs = ("input_ids", "layout_ids", "group_sizes", "attention_mask"), [*window, [1] * len(window.sizes)]
-        return {name: np.array([row], np.int64) for name, row in zip(names, inputs, strict=True)}
+        names = "input_ids", "layout_ids", "attention_mask"
+        return {name: np.array([row], np.int64) for name, row in zip(names, window, strict=True)}
 
     def network(self, window: Inputs) -> Floats:
         logits: Floats = self.session.run(None, self.feed(window))[0][0]
@@ -66,7 +62,7 @@ class Model:
         def scorer(first: int, end: int) -> Floats:
             return around + self.words.scores(span_features(tokens.ids, first, end))
 
-        found = snippets(text, tokens, probabilities(tokens, self.spec, self.network), self.spec, scorer)
+        found = snippets(text, tokens, probabilities(tokens, self.spec, self.network), self.spec, scorer, self.rules)
         digest = hashlib.sha256(text.encode()).hexdigest()[:24]
         return [asdict(s.region) | {"id": f"{digest}{s.region.start:08x}", "confidence": s.evidence[1]} for s in found]
 

@@ -54,7 +54,7 @@ def friday(texts: list[str], every: int) -> tuple[float, float]:
 def runtime_alone(texts: list[str]) -> tuple[float, float]:
     """The same for our bundle in ONNX Runtime, a window to a core, with the windows made beforehand."""
     model = Model()
-    pages = (cut(tokenize(model.tokenizer, text), model.spec, model.spec.overlap)[1] for text in texts)
+    pages = (cut(tokenize(model.tokenizer, text), model.spec, model.spec.overlap) for text in texts)
     windows = [model.feed(inputs) for page in pages for _, inputs in page]
     model.session.run(None, windows[0])
     with ThreadPoolExecutor(CORES) as pool:
@@ -95,25 +95,30 @@ def main() -> None:
         "(c) ONNX Runtime alone": alone(*runtime_alone(texts)),
     }
     rows["(d) annotators off"], rows["(d) annotators on"] = service(path)
-    rows["(d) off, in two processes"] = service(path, "--annotate=none", "--processes=2")[0]
+    for row in service(path, "--suite=processes", "--workers=1"):
+        rows[f"(d) on, {row['name']}"] = row
+    both_tiers = service(path, "--suite=versions")[0]
 
     print(f"\n{len(texts)} pages of {path.name}, on {CORES} cores. Times are in ms; latencies are p50/p99.\n")
     print(f"{'':29}pages/s   CPU/page   times (a)   peak MB     trickle    80% load   idle %")
     for name, row in rows.items():
         ratio = rows["(a) FRIDAY's set-up"]["cpu_ms_per_page"] / row["cpu_ms_per_page"]
         print(f"{name:29}{row['pages_per_second']:7.2f}{row['cpu_ms_per_page']:11.1f}{ratio:12.1f}", end="")
-        if "trickle" in row:
+        if "peak_mb" in row:
+            print(f"{row['peak_mb']:10.0f}", end="")
+        if row.get("suite") == "speed":
             latencies = (
                 f"{row[load]['p50_ms']:.0f}/{row[load]['p99_ms']:.0f}" for load in ("trickle", "at_80_percent")
             )
-            print(f"{row['peak_mb']:10.0f}", *(f"{text:>11}" for text in latencies), end="")
+            print("", *(f"{text:>11}" for text in latencies), end="")
             print(f"{row['idle_percent_of_a_core']:9.1f}", end="")
         print()
-    cpu = dict(zip(("a", "b", "c", "off", "on", "two"), (row["cpu_ms_per_page"] for row in rows.values()), strict=True))
+    cpu = dict(zip(("a", "b", "c", "off", "on"), (row["cpu_ms_per_page"] for row in rows.values()), strict=False))
     print(f"\nPer CPU-second, (d) off does {cpu['b'] / cpu['off']:.2f} of (b) and {cpu['c'] / cpu['off']:.2f} of (c).")
-    print(
-        f"The annotators cost {cpu['on'] / cpu['off']:.2f} times that, and two processes {cpu['two'] / cpu['off']:.2f}."
-    )
+    print(f"The annotators cost {cpu['on'] / cpu['off']:.2f} times that.")
+    new = both_tiers["new_version"]
+    print(f"A new version of {new['pages']} pages, of which {new['changed_pages']} differ,", end=" ")
+    print(f"costs {new['second_cpu_ms'] / new['first_cpu_ms']:.2f} of the first, in {both_tiers['peak_mb']:.0f} MB.")
     print(f"extract takes {one_page(texts):.2f} s on one page.")
     for name, row in rows.items():
         if row.get("stage_ms"):

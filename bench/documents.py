@@ -96,14 +96,15 @@ def main() -> None:
     args = parser.parse_args()
     data = args.datasets
     for pair in sorted(data.glob("versions/*/")):
-        got, true = changes(
-            regstream("diff", "--json", pair / "old.txt", pair / "new.txt"), records(pair / "changes.jsonl")
-        )
+        # The markup's changes leave out headings and notes.
+        found = [c for c in regstream("diff", "--json", pair / "old.txt", pair / "new.txt") if c["role"] == "provision"]
+        got, true = changes(found, records(pair / "changes.jsonl"))
         print(f"{pair.name}: precision {len(got & true) / len(got):.3f}, recall {len(got & true) / len(true):.3f}")
 
     pdf, html = (data / f"documents/eu-parliament-dora-2022-2554.{kind}" for kind in ("pdf", "html"))
-    false, total = len(regstream("diff", "--json", pdf, html)), len(regstream("extract", "--emit=provisions", html))
-    print(f"DORA as PDF and as HTML: {false} changes for {total} provisions, {false / total:.1%}")
+    cited_as = [(c["after"] or c["before"])["citation"] or "" for c in regstream("diff", "--json", pdf, html)]
+    in_articles = sum(citation.startswith("Article") for citation in cited_as)
+    print(f"DORA as PDF and as HTML: {len(cited_as)} changes, of which {in_articles} are in its articles")
 
     judged = [
         verdict

@@ -6,15 +6,15 @@ import hashlib
 import json
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import torch
 
 from . import bundle, calibrate, evaluate, words
+from .decode import Rules
 from .pages import InputError, Label, Page, hold_out, read_ontology, read_pages
 from .start import BASE, Reading, Start, starting_point, stored_bundle
-from .teacher import Teacher
 from .train import Recipe, Trainer
 
 
@@ -30,9 +30,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--report", type=Path, nargs="*", default=[], help="more pages to score the result on")
     parser.add_argument("--ontology", type=Path, help="themes, topics and subtopics; else the base bundle's, or ours")
     parser.add_argument("--base", default=BASE, help="a bundle to fine-tune, or a BERT encoder by hub name or folder")
-    parser.add_argument("--distil", action="store_true", help="also learn to copy the logits of --base, a bundle")
+    parser.add_argument("--language", choices=["en", "any"], help="what it reads; else the base bundle's, or any")
     parser.add_argument("--theme", help="learn only from the pages of this theme")
-    parser.add_argument("--group", type=int, default=8, help="the most tokens that are read as one")
     parser.add_argument("--window", type=int, default=512, help="tokens in a window, special ones included")
     parser.add_argument("--overlap", type=int, default=64, help="tokens that neighbouring windows share")
     for option in fields(Recipe):
@@ -41,8 +40,10 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
     args = parser.parse_args(argv)
     if not 0 <= args.overlap < args.window - 2:
         parser.error("--overlap must be less than --window without its two special tokens")
-    if min(args.epochs, args.patience, args.group) < 1:
-        parser.error("--epochs, --patience and --group must be at least 1")
+    if min(args.epochs, args.patience) < 1:
+        parser.error("--epochs and --patience must be at least 1")
+    if args.rewrites not in ("plain", "subtle"):
+        parser.error("--rewrites must be plain or subtle")
     if args.learning_rate <= 0:
         parser.error("--learning-rate must be positive")
     return args
@@ -74,16 +75,14 @@ def read_data(args: argparse.Namespace, labels: list[Label], stale: list[Label])
     return (train, read_pages(args.dev, labels, args.theme, stale)) if args.dev else hold_out(train)
 
 
-def make_trainer(
-    args: argparse.Namespace, start: Start, train: list[Page], dev: list[Page], teacher: Teacher | None
-) -> Trainer:
+def make_trainer(args: argparse.Namespace, start: Start, train: list[Page], dev: list[Page]) -> Trainer:
     model = start.model.to("cuda" if torch.cuda.is_available() else "cpu")
     print(f"learning the words of {len(train)} pages; {len(dev)} more are for dev", file=sys.stderr)
     fitted = words.fit(train, start.tokenizer, model.spec, start.words, args.seed)
-    identity = hashlib.sha256(repr((train, dev, model.spec, args.base, args.distil)).encode()).hexdigest()
+    identity = hashlib.sha256(repr((train, dev, model.spec, args.base)).encode()).hexdigest()
     recipe = Recipe(**{option.name: getattr(args, option.name) for option in fields(Recipe)})
     finder = evaluate.Finder(start.tokenizer, model.spec, fitted)
-    return Trainer(model, finder, recipe, work_folder(args), identity, teacher)
+    return Trainer(model, finder, recipe, work_folder(args), identity)
 
 
 def run(args: argparse.Namespace) -> dict[str, object]:
@@ -92,20 +91,25 @@ def run(args: argparse.Namespace) -> dict[str, object]:
     train, dev = read_data(args, labels, stored.spec.labels if stored else [])
     scored = {"dev": dev} | {str(path): read_pages(path, labels) for path in args.report}
     torch.manual_seed(args.seed)
-    start = starting_point(stored or args.base, train, labels, Reading(args.window, args.overlap, args.group))
+    start = starting_point(stored or args.base, train, labels, Reading(args.window, args.overlap))
     report: dict[str, object] = {}
     if stored:
         report["dev, before"] = stored.finder().score(dev, bundle.onnx_network(stored.graph))
 
-    if args.distil and (not stored or stored.spec.heads != start.model.spec.heads):
-        raise InputError("--distil needs a --base that is a bundle with the same ontology, kinds and roles")
-    trainer = make_trainer(args, start, train, dev, Teacher(stored) if stored and args.distil else None)
+    trainer = make_trainer(args, start, train, dev)
     report["best_epoch"] = trainer.fit(train, dev).best_epoch()
-    model, finder, files = trainer.model, trainer.finder, bundle.files(trainer.model, trainer.finder)
-    networks = {"pytorch": evaluate.torch_network(model), "int8": bundle.onnx_network(files[bundle.CPU_GRAPH])}
-    calibration = calibrate.fit(dev, finder.find(dev, networks["int8"]), labels, start.calibration)
-    bundle.write(args.out, files, model.spec, calibration)
-    finder = finder._replace(confidence=calibration.confidence)
+    model, finder = trainer.model, trainer.finder
+    unbiased = calibrate.remembering(bundle.onnx_network(bundle.files(model, finder)[bundle.CPU_GRAPH]))
+    parts = calibrate.parts_siblings(dev, finder, unbiased, start.calibration.part_siblings)
+    finder = finder._replace(rules=Rules(part_siblings=parts))
+    with torch.no_grad():
+        model.heads.bias.add_(torch.from_numpy(calibrate.boundary_bias(dev, finder, unbiased)).to(trainer.device))
+    files = bundle.files(model, finder)
+    int8 = calibrate.remembering(bundle.onnx_network(files[bundle.CPU_GRAPH]))
+    networks = {"pytorch": evaluate.torch_network(model), "int8": int8}
+    calibration = calibrate.fit(dev, finder.find(dev, int8), replace(start.calibration, part_siblings=parts))
+    bundle.write(args.out, files, model.spec, calibration, args.language or (stored.language if stored else "any"))
+    finder = finder._replace(rules=calibration.rules())
     for name, pages in scored.items():
         report[name] = {kind: finder.score(pages, network) for kind, network in networks.items()}
     if not args.work:

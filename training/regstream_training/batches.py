@@ -2,7 +2,7 @@
 
 import random
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,32 +10,27 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from .pages import MADE_UP, Page
-from .reflow import reflow
+from .pages import Page
 from .spec import BEGIN, END, FLAG_TOKENS, INSIDE, Spec
 from .text import LINE, Tokens, tokenize
 from .windows import Inputs, cut
 
 # A snippet is cut at a line's first or last token, so that is where the boundary head must be right.
 EDGE_WEIGHT = 6.0
-REFLOWED_SHARE = 0.25
-
-# A teacher.Teacher.
-Guide = Callable[[Tokens, bool], NDArray[np.float16]]
 
 
 class Example(NamedTuple):
     inputs: Inputs
-    targets: NDArray[np.float32]  # groups × classes: the weight of the tokens that have each class
-    guide: NDArray[np.float16]  # groups × classes: a teacher's logits. With no teacher, there are no classes.
+    targets: NDArray[np.float32]  # tokens × classes: each head's weight, at the class that the token has
+    regions: NDArray[np.int64]  # The number of each token's region, from 1.
 
 
 class Batch(NamedTuple):
     ids: torch.Tensor
     layout: torch.Tensor
-    sizes: torch.Tensor  # 0 for padding.
+    mask: torch.Tensor  # 0 for padding.
     targets: torch.Tensor
-    guide: torch.Tensor
+    regions: torch.Tensor
 
 
 def _labels(page: Page, tokens: Tokens, spec: Spec) -> NDArray[np.float32]:
@@ -72,30 +67,26 @@ def _labels(page: Page, tokens: Tokens, spec: Spec) -> NDArray[np.float32]:
     return labels
 
 
-def _examples(page: Page, tokens: Tokens, spec: Spec, overlap: int, logits: NDArray[np.float16]) -> Iterator[Example]:
-    edges, windows = cut(tokens, spec, overlap)
-    targets = np.add.reduceat(_labels(page, tokens, spec), edges[:-1])
-    guide = (np.add.reduceat(logits, edges[:-1], dtype=np.float32) / np.diff(edges)[:, None]).astype(np.float16)
-    for window, inputs in windows:
-        yield Example(inputs, targets[window.start : window.end], guide[window.start : window.end])
+def _examples(page: Page, tokens: Tokens, spec: Spec, overlap: int) -> Iterator[Example]:
+    targets = _labels(page, tokens, spec)
+    regions = np.zeros(len(tokens.ids), np.int64)
+    for number, region in enumerate(page.regions, 1):
+        regions[bisect_left(tokens.starts, region.start) : bisect_left(tokens.starts, region.end)] = number
+    for window, inputs in cut(tokens, spec, overlap):
+        yield Example(inputs, targets[window.start : window.end], regions[window.start : window.end])
 
 
-def epoch(
-    pages: list[Page], tokenizer: Tokenizer, spec: Spec, budget: int, rng: random.Random, teacher: Guide | None
-) -> list[list[Example]]:
-    """Cut the pages into windows, and group windows of like length into batches of at most budget groups."""
+def epoch(pages: list[Page], tokenizer: Tokenizer, spec: Spec, budget: int, rng: random.Random) -> list[list[Example]]:
+    """Cut the pages into windows, and group windows of like length into batches of at most budget tokens."""
     windows: list[Example] = []
     for page in pages:
-        shown = reflow(page, rng) if rng.random() < REFLOWED_SHARE else page
-        if (tokens := tokenize(tokenizer, shown.text)).ids:
-            recurs = shown is page and page.document_id != MADE_UP
-            logits = teacher(tokens, recurs) if teacher else np.zeros((len(tokens.ids), 0), np.float16)
-            # Less overlap than in production: a token seen twice costs time and teaches little.
-            windows += _examples(shown, tokens, spec, rng.randint(0, spec.overlap // 2), logits)
+        tokens = tokenize(tokenizer, page.text)
+        # Less overlap than in production: a token seen twice costs time and teaches little.
+        windows += _examples(page, tokens, spec, rng.randint(0, spec.overlap // 2)) if tokens.ids else []
     windows.sort(key=lambda window: len(window.targets) + rng.uniform(0, 8))
     batches: list[list[Example]] = [[]]
     for one in windows:
-        if batches[-1] and (len(batches[-1]) + 1) * len(one.inputs.sizes) > budget:
+        if batches[-1] and (len(batches[-1]) + 1) * len(one.inputs.ids) > budget:
             batches.append([])
         batches[-1].append(one)
     rng.shuffle(batches)
@@ -103,21 +94,14 @@ def epoch(
 
 
 def collate(windows: list[Example]) -> Batch:
-    """Pad with zeros: the groups to a multiple of 8, which keeps the number of kernel shapes small."""
-    tokens = max(len(window.inputs.ids) for window in windows)
-    groups = -(-max(len(window.inputs.sizes) for window in windows) // 8) * 8
+    """Pad with zeros to a multiple of 8, which keeps the number of kernel shapes small."""
+    length = -(-max(len(window.inputs.ids) for window in windows) // 8) * 8
 
-    def padded(rows: Iterable[Any], before: int, length: int) -> torch.Tensor:
+    def padded(rows: Iterable[Any], before: int = 0) -> torch.Tensor:
         arrays = [np.asarray(row) for row in rows]
         rest = [(0, 0)] * (arrays[0].ndim - 1)
         return torch.from_numpy(np.stack([np.pad(a, [(before, length - before - len(a)), *rest]) for a in arrays]))
 
-    inputs, targets, guides = zip(*windows, strict=True)
-    ids, layout, sizes = zip(*inputs, strict=True)
-    return Batch(
-        padded(ids, 0, tokens),
-        padded(layout, 0, tokens),
-        padded(sizes, 0, groups),
-        padded(targets, 1, groups),
-        padded(guides, 1, groups),
-    )
+    inputs, targets, regions = zip(*windows, strict=True)
+    ids, layout, mask = zip(*inputs, strict=True)
+    return Batch(padded(ids), padded(layout), padded(mask), padded(targets, before=1), padded(regions, before=1))

@@ -1,4 +1,4 @@
-"""Where a page's snippets start and end, as in internal/snippet/viterbi.go."""
+"""Where a page's snippets start and end, as in internal/page/snippet/viterbi.go."""
 
 import math
 from itertools import pairwise

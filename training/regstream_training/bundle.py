@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import torch
 
-from . import groups, words
+from . import words
 from .boundaries import Floats
 from .builder import OUTPUT
 from .calibrate import Calibration
@@ -25,19 +26,20 @@ CPU_GRAPH, CUDA_GRAPH, WORDS = "model.onnx", "model.fp16.onnx", "words.bin"
 
 
 def files(model: TokenModel, finder: Finder) -> dict[str, bytes]:
-    cpu, cuda = Int8Graph(model.encoder).build(model).SerializeToString(), Fp16Graph(model.encoder).build(model)
+    cpu = Int8Graph(model.encoder, thinned=True).build(model).SerializeToString()
+    cuda = Fp16Graph(model.encoder).build(model)
     share_weights(cuda, cpu, CPU_GRAPH)
     graphs = {CPU_GRAPH: cpu, CUDA_GRAPH: cuda.SerializeToString()}
     return graphs | {"tokenizer.json": finder.tokenizer.to_str().encode(), WORDS: finder.words.to_bytes()}
 
 
-def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibration) -> None:
+def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibration, language: str) -> None:
     manifest = {
+        **({} if language == "any" else {"language": language}),
         "graphs": {"cpu": CPU_GRAPH, "cuda": CUDA_GRAPH},
         "inputs": INPUTS,
         "output": OUTPUT,
         "layout": LAYOUT_SCHEME,
-        "groups": {"scheme": groups.SCHEME, **asdict(spec.grouping)},
         "window": spec.window,
         "overlap": spec.overlap,
         "pad_id": spec.pad_id,
@@ -64,13 +66,16 @@ def save(folder: Path, files: dict[str, bytes], fields: Mapping[str, object]) ->
 
 def onnx_network(graph: bytes) -> Network:
     """One of a bundle's graphs on the CPU, a window at a time."""
-    session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
     taken = {node.name for node in session.get_inputs()}
 
     def network(window: Inputs) -> Floats:
-        inputs = window._asdict() | {"mask": [1] * len(window.sizes)}
-        feed = {INPUTS[name]: np.array([row], np.int64) for name, row in inputs.items() if INPUTS[name] in taken}
+        # A bundle that skims also takes the sizes of its groups. Here it reads each token alone.
+        rows = {INPUTS[name]: row for name, row in window._asdict().items()} | {"group_sizes": window.mask}
+        feed = {name: np.array([rows[name]], np.int64) for name in taken}
         logits: Floats = session.run([OUTPUT], feed)[0][0]
         return logits
 

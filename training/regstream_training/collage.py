@@ -12,16 +12,22 @@ from .pages import MADE_UP, Page, Region
 COLLAGE_CHARACTERS = 1800
 LONGEST_REGION = 900
 
+# A region, and its text.
+Piece = tuple[str, Region]
 
-def collages(pages: list[Page], count: int, rng: random.Random) -> list[Page]:
-    """Each keeps to one theme, since the theme of a common topic can be told only from its neighbours."""
-    whole = [
+
+def whole_regions(pages: list[Page]) -> list[Piece]:
+    return [
         (page.text[region.start : region.end], region)
         for page in pages
         for region in page.regions
         if not region.continued and not region.continues and region.end - region.start <= LONGEST_REGION
     ]
-    by_theme: dict[str, list[tuple[str, Region]]] = {}
+
+
+def collages(whole: list[Piece], count: int, rng: random.Random) -> list[Page]:
+    """Each keeps to one theme, since the theme of a common topic can be told only from its neighbours."""
+    by_theme: dict[str, list[Piece]] = {}
     for text, region in whole:
         by_theme.setdefault(_theme(region), []).append((text, region))
     return [_collage(by_theme[_theme(rng.choice(whole)[1])], rng) for _ in range(count if whole else 0)]
@@ -31,7 +37,7 @@ def _theme(region: Region) -> str:
     return region.label.split("-")[0]
 
 
-def _collage(pool: list[tuple[str, Region]], rng: random.Random) -> Page:
+def _collage(pool: list[Piece], rng: random.Random) -> Page:
     text, regions, gap = "", [], rng.choice(["\n", "\n\n"])
     while len(text) < COLLAGE_CHARACTERS:
         piece, region = rng.choice(pool)

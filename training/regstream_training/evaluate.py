@@ -1,14 +1,14 @@
 """Scores a network on labelled pages."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 
 from .boundaries import Floats
-from .decode import Network, Snippet, probabilities, snippets
+from .decode import Network, Rules, Snippet, probabilities, snippets
 from .model import TokenModel
 from .pages import Page, Region
 from .spec import Spec
@@ -36,7 +36,7 @@ class Finder(NamedTuple):
     tokenizer: Tokenizer
     spec: Spec
     words: Words
-    confidence: Sequence[float] = ()  # Its weights, once it is calibrated.
+    rules: Rules = Rules()
 
     def find(self, pages: list[Page], network: Network) -> list[list[Snippet]]:
         return [self._find(page, network) for page in pages]
@@ -52,7 +52,7 @@ class Finder(NamedTuple):
             return around + self.words.scores(span_features(tokens.ids, first, end))
 
         heads = probabilities(tokens, self.spec, network)
-        return snippets(page.text, tokens, heads, self.spec, scorer, self.confidence)
+        return snippets(page.text, tokens, heads, self.spec, scorer, self.rules)
 
 
 def score(pages: list[Page], predictions: list[list[Region]]) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """Short pages, cut from real ones.
 
-Nearly every labelled page is full, so a model that skims learns little about a notice of a few lines, or about a
+Nearly every labelled page is full, so a model learns little about a notice of a few lines, or about a
 header or a page number that touches a provision.
 """
 

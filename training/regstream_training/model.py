@@ -1,4 +1,4 @@
-"""The token model: a BERT encoder over groups of tokens, with a layout input and one linear layer for all heads."""
+"""The token model: a BERT encoder with a layout input, a layer over the lines, and one linear layer for all heads."""
 
 from itertools import product
 
@@ -6,13 +6,15 @@ import torch
 from torch import nn
 from transformers import BertModel
 
+from . import attention
 from .batches import Batch
-from .spec import Spec
+from .lines import Lines
+from .spec import REGION_HEADS, Spec
 from .text import LAYOUT_FACTORS
 
 LOSS_WEIGHTS = {
     "boundary": 1.0,
-    "kind": 0.6,
+    "kind": 0.7,
     "theme": 0.2,
     "topic": 0.3,
     "subtopic": 0.3,
@@ -20,9 +22,9 @@ LOSS_WEIGHTS = {
     "continued": 0.1,
     "continues": 0.1,
 }
-COPYING = 0.7  # The share of the loss that goes to a teacher, if there is one.
-LOGIT_WEIGHT = 0.3
-LEAST_SHARE = 1e-6  # Keeps padding finite.
+# A region is labelled by the mean of its tokens' logits, so that one word can decide. This share of the loss is on that
+# mean, and the rest on each token, which keeps a snippet's label right where its ends are wrong.
+POOLED_SHARE = 0.6
 
 
 def _layout_features() -> torch.Tensor:
@@ -43,13 +45,12 @@ class TokenModel(nn.Module):
     def __init__(self, encoder: BertModel, spec: Spec) -> None:
         super().__init__()
         self.encoder = encoder
+        encoder.config._attn_implementation = attention.NAME
         self.spec = spec
         hidden = encoder.config.hidden_size
         self.register_buffer("features", _layout_features(), persistent=False)
         self.layout = nn.Parameter(torch.zeros(self.features.shape[1], hidden))
-        # How much each word counts in its group, as a logarithm, and what a group's size says.
-        self.salience = nn.Parameter(torch.zeros(encoder.config.vocab_size))
-        self.sizes = nn.Parameter(torch.zeros(spec.grouping.size + 1, hidden))
+        self.lines = Lines(hidden)
         self.heads = nn.Linear(hidden, spec.width())
         # Frozen, so that the words which training never sees stay comparable with those it does.
         encoder.embeddings.word_embeddings.requires_grad_(False)
@@ -57,27 +58,25 @@ class TokenModel(nn.Module):
     def layout_table(self) -> torch.Tensor:
         return self.features @ self.layout
 
-    def forward(self, ids: torch.Tensor, layout: torch.Tensor, sizes: torch.Tensor) -> torch.Tensor:
-        """A group is a weighted mean of its tokens' embeddings, which leaves a trained model nearly as it was."""
+    def forward(self, ids: torch.Tensor, layout: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         tables = self.encoder.embeddings
-        tokens = tables(inputs_embeds=tables.word_embeddings(ids) + self.features[layout] @ self.layout)
-        places, ends = torch.arange(ids.shape[1], device=ids.device), sizes.cumsum(1)[..., None]
-        shares = ((places < ends) & (places >= ends - sizes[..., None])) * self.salience[ids].exp()[:, None]
-        hidden = shares / (shares.sum(-1, keepdim=True) + LEAST_SHARE) @ tokens + self.sizes[sizes]
+        hidden = tables(inputs_embeds=tables.word_embeddings(ids) + self.features[layout] @ self.layout)
         for layer in self.encoder.encoder.layer:
-            hidden = layer(hidden, (sizes > 0)[:, None, None])
-        logits: torch.Tensor = self.heads(hidden)
+            hidden = layer(hidden, (mask > 0)[:, None, None])
+        with torch.autocast(ids.device.type, enabled=False):
+            hidden = hidden.float()
+            logits: torch.Tensor = self.heads(hidden + self.lines(hidden, layout, mask))
         return logits
 
     def loss(self, batch: Batch) -> torch.Tensor:
-        logits = self(batch.ids, batch.layout, batch.sizes).float()
+        logits = self(batch.ids, batch.layout, batch.mask)
+        same_region = (batch.regions[:, :, None] == batch.regions[:, None]).float()
+        pooled = (same_region @ logits).float() / same_region.sum(-1, keepdim=True)
         total = torch.zeros((), device=logits.device)
         for name, columns in self.spec.columns().items():
-            own, targets = logits[..., columns], batch.targets[..., columns]
-            losses = -(own.log_softmax(-1) * targets).sum(-1)
-            if batch.guide.numel():  # A softmax ignores what all logits share, so only the variance counts.
-                distance = (own - batch.guide[..., columns]).var(-1, correction=0)
-                losses = (1 - COPYING) * losses + COPYING * LOGIT_WEIGHT * distance * targets.sum(-1)
-            total = total + LOSS_WEIGHTS[name] * losses.sum()
-        loss: torch.Tensor = total / (batch.sizes > 0).sum()
+            beliefs = logits[..., columns].log_softmax(-1)
+            if name in REGION_HEADS:
+                beliefs = beliefs.lerp(pooled[..., columns].log_softmax(-1), POOLED_SHARE)
+            total = total - LOSS_WEIGHTS[name] * (beliefs * batch.targets[..., columns]).sum()
+        loss: torch.Tensor = total / batch.mask.sum()
         return loss

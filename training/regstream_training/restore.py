@@ -14,8 +14,8 @@ from transformers import BertConfig, BertModel
 from .bundle import CPU_GRAPH, WORDS
 from .calibrate import Calibration
 from .evaluate import Finder
-from .groups import Grouping
-from .model import LEAST_SHARE, TokenModel
+from .lines import Lines
+from .model import TokenModel
 from .pages import InputError, Label
 from .spec import LABEL_HEADS, Spec
 from .text import LAYOUT_SCHEME, for_pages
@@ -38,13 +38,12 @@ class Stored:
             first, last = self.tokenizer.encode("").ids
             heads = {head["name"]: head["classes"] for head in manifest["heads"]}
             labels = [Label(**label) for label in manifest["labels"]]
-            groups = manifest.get("groups", {"size": 1, "stops": [], "cues": []})
-            grouping = Grouping(groups["size"], tuple(groups["stops"]), tuple(groups["cues"]))
             window, overlap = manifest["window"], manifest["overlap"]
-            self.spec = Spec(heads, labels, window, overlap, first, last, manifest["pad_id"], grouping)
+            self.spec = Spec(heads, labels, window, overlap, first, last, manifest["pad_id"])
             self.attention_heads = next(a.i for node in graph.node for a in node.attribute if a.name == "num_heads")
             words = (folder / WORDS).read_bytes() if "words" in manifest else b""
             self.words = Words.from_bytes(words, len(self.spec.classes(LABEL_HEADS)))
+            self.language = manifest.get("language", "any")
             self.calibration = Calibration(**manifest.get("calibration", {}))
         except (OSError, ValueError, KeyError, StopIteration) as error:
             raise InputError(f"{folder} is not a bundle that can be trained further: {error}") from error
@@ -54,7 +53,7 @@ class Stored:
         return torch.from_numpy(self.arrays[name].astype(np.float32) * self.arrays.get(f"{name}.scales", np.float32(1)))
 
     def finder(self) -> Finder:
-        return Finder(self.tokenizer, self.spec, self.words, self.calibration.confidence)
+        return Finder(self.tokenizer, self.spec, self.words, self.calibration.rules())
 
     def model(self, spec: Spec) -> TokenModel:
         """A class that the bundle knows keeps its weights, and a new one starts from nothing."""
@@ -63,13 +62,17 @@ class Stored:
         weights, biases = self["heads"].T, self["heads.bias"]
         with torch.no_grad():
             model.layout.copy_(torch.linalg.pinv(model.features) @ self["layout"])
-            if "shares" in self.arrays:
-                model.salience.copy_(self["shares"].clamp(min=LEAST_SHARE).log())
-                model.sizes[: len(self["sizes"])] = self["sizes"][: len(model.sizes)]
+            if "lines.W" in self.arrays:
+                self._load_lines(model.lines)
             for i, key in enumerate(spec.classes()):
                 if key in rows:
                     model.heads.weight[i], model.heads.bias[i] = weights[rows[key]], biases[rows[key]]
         return model
+
+    def _load_lines(self, lines: Lines) -> None:
+        lines.summary.load_state_dict({"weight": self["lines.summary"].T, "bias": self["lines.summary.bias"]})
+        lines.load_lstm_weights(self["lines.W"], self["lines.R"], self["lines.B"])
+        lines.back.load_state_dict({"weight": self["lines.back"].T})
 
     def words_for(self, spec: Spec) -> Words:
         """A class that the bundle doesn't know starts from nothing."""

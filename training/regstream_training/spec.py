@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .groups import Grouping
 from .pages import Label, Page
 
 OUTSIDE, BEGIN, INSIDE, END = range(4)
 # The tokens at each end of a region that say whether it runs over the page's edge.
 FLAG_TOKENS = 8
 LABEL_HEADS = ("theme", "topic", "subtopic")
+# These say one thing of a whole region.
+REGION_HEADS = ("kind", *LABEL_HEADS)
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,6 @@ class Spec:
     first_id: int
     last_id: int
     pad_id: int
-    grouping: Grouping
     # Both count tokens.
     ignore_o_threshold: int = 4
     min_snippet_length: int = 4

@@ -8,7 +8,6 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoTokenizer, BertModel
 
 from .calibrate import Calibration
-from .groups import Grouping
 from .model import TokenModel
 from .pages import InputError, Label, Page
 from .restore import Stored
@@ -34,16 +33,15 @@ def stored_bundle(base: str) -> Stored | None:
 class Reading(NamedTuple):
     window: int
     overlap: int
-    group: int
 
 
 def starting_point(base: Stored | str, train: list[Page], labels: list[Label], reading: Reading) -> Start:
-    heads, (window, overlap, group) = heads_for(train, labels), reading
+    heads = heads_for(train, labels)
+    window, overlap = reading
     if isinstance(base, Stored):
         # A few pages seldom show every kind or role, and the bundle must not forget the others.
         heads |= {name: own for name in ("kind", "role") if set(heads[name]) <= set(own := base.spec.heads[name])}
-        grouping = Grouping.of(base.tokenizer, group)
-        spec = replace(base.spec, heads=heads, labels=labels, window=window, overlap=overlap, grouping=grouping)
+        spec = replace(base.spec, heads=heads, labels=labels, window=window, overlap=overlap)
         start = Start(base.model(spec), base.tokenizer, base.words_for(spec), base.calibration)
     elif not heads["kind"]:
         raise InputError("no region has a kind")
@@ -72,5 +70,5 @@ def pretrained(base: str) -> tuple[BertModel, Tokenizer]:
 def _untrained(base: str, heads: dict[str, list[str]], labels: list[Label], reading: Reading) -> Start:
     encoder, tokenizer = pretrained(base)
     (first, last), pad = tokenizer.encode("").ids, encoder.config.pad_token_id or 0
-    spec = Spec(heads, labels, reading.window, reading.overlap, first, last, pad, Grouping.of(tokenizer, reading.group))
+    spec = Spec(heads, labels, reading.window, reading.overlap, first, last, pad)
     return Start(TokenModel(encoder, spec), tokenizer)

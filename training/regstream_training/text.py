@@ -1,6 +1,6 @@
 """A page as the model sees it: cleaned text, tokens and layout ids.
 
-inference/clean.go and inference/layout.go do the same, and testdata/golden/tokens.json holds the two together.
+internal/text/chars and internal/onnx/layout.go do the same, and testdata/golden/tokens.json holds the two together.
 """
 
 import re
@@ -17,6 +17,7 @@ JOINED, SPACE, LINE, BLANK, EDGE = range(5)
 LAYOUT_FACTORS = (5, 4, 5, 5)
 # A line longer than this was not broken by a printer.
 LONG_LINE = 200
+LONG_WIDTH = 4
 
 LIGATURES = dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
@@ -78,7 +79,7 @@ def _width(length: int, usual: int) -> int:
     if length <= 30:
         return 1
     if length > LONG_LINE:
-        return 4
+        return LONG_WIDTH
     return 2 if 5 * length < 4 * usual else 3
 
 

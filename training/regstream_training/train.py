@@ -9,18 +9,18 @@ import torch
 from tqdm import tqdm
 
 from . import batches, evaluate
-from .collage import collages
-from .excerpt import excerpts
+from .augment import epoch_pages
 from .model import TokenModel
 from .pages import InputError, Page
 
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 8
+    epochs: int = 4
     patience: int = 4
-    learning_rate: float = 1.5e-4
-    batch_tokens: int = 2048
+    rewrites: str = "plain"  # Or "subtle", for a model that already knows the plain ones.
+    learning_rate: float = 2.4e-4
+    batch_tokens: int = 1536
     seed: int = 1
 
 
@@ -43,38 +43,25 @@ class Trainer:
     warm_up = 0.05
     # Adam's first steps move every weight by the whole rate, which would undo a bundle that is being fine-tuned.
     fewest_warm_up_steps = 20
-    collage_share = 0.2
-    excerpt_share = 0.8
-    # The layout table and the heads start from nothing, so they learn faster than the encoder.
-    new_layer_boost = 8
-    salience_boost = 60
+    # The layout table, the layer over the lines and the heads start from nothing, so they learn faster.
+    new_layer_boost = 5
     least_head_rate = 1.2e-3  # A gentle fine-tuning must still learn a new class.
 
-    def __init__(
-        self,
-        model: TokenModel,
-        finder: evaluate.Finder,
-        recipe: Recipe,
-        work: Path,
-        identity: str,
-        teacher: batches.Guide | None,
-    ) -> None:
+    def __init__(self, model: TokenModel, finder: evaluate.Finder, recipe: Recipe, work: Path, identity: str) -> None:
         """identity names the data and the base model, so that a checkpoint of another run is never resumed."""
         self.model, self.finder, self.recipe, self.work = model, finder, recipe, work
         self.identity = f"{identity} {recipe}"
         self.device = model.layout.device
         encoder = [p for p in model.encoder.parameters() if p.requires_grad]
-        head_boost = max(self.new_layer_boost, self.least_head_rate / recipe.learning_rate * (teacher is None))
+        head_boost = max(self.new_layer_boost, self.least_head_rate / recipe.learning_rate)
         groups = [
             {"params": [p for p in encoder if p.dim() > 1], "boost": 1, "weight_decay": 0.05},
             {"params": [p for p in encoder if p.dim() == 1], "boost": 1},
-            {"params": [model.layout, model.sizes], "boost": self.new_layer_boost},
-            {"params": [model.salience], "boost": self.salience_boost},
+            {"params": [model.layout, *model.lines.parameters()], "boost": self.new_layer_boost},
             {"params": list(model.heads.parameters()), "boost": head_boost},
         ]
         self.optimizer = torch.optim.AdamW(groups, weight_decay=0, betas=(0.9, 0.98), fused=True)
         self.progress = Progress()
-        self.teacher = teacher
 
     def fit(self, train: list[Page], dev: list[Page]) -> Progress:
         """Train, and leave the model with the weights of its best epoch."""
@@ -99,11 +86,9 @@ class Trainer:
     def _epoch(self, pages: list[Page]) -> None:
         recipe, progress, spec = self.recipe, self.progress, self.model.spec
         rng = random.Random(f"{recipe.seed} {progress.epoch}")
-        short = excerpts(pages, round(self.excerpt_share * len(pages)), rng) if self.teacher else []
-        if 3 * (progress.epoch + 1) > 2 * recipe.epochs:  # The last third, by when the boundaries are mostly learned.
-            pages = pages + collages(pages, round(self.collage_share * len(pages)), rng)
-        todo = batches.epoch(pages + short, self.finder.tokenizer, spec, recipe.batch_tokens, rng, self.teacher)
-        self.model.train(self.teacher is None)  # Dropout would only blur what is to be copied.
+        shown = epoch_pages(pages, spec.heads["kind"], rng, subtle=recipe.rewrites == "subtle")
+        todo = batches.epoch(shown, self.finder.tokenizer, spec, recipe.batch_tokens, rng)
+        self.model.train()
         title = f"epoch {progress.epoch + 1}/{recipe.epochs}"
         interval = 0.5 if sys.stderr.isatty() else 30
         bar = tqdm(todo[progress.step :], title, len(todo), initial=progress.step, mininterval=interval)

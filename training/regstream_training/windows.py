@@ -1,7 +1,5 @@
-"""Overlapping windows over a page's tokens, as in inference/window.go."""
+"""Overlapping windows over a page's tokens, as in internal/onnx/windows.go."""
 
-from bisect import bisect_left
-from itertools import pairwise
 from typing import NamedTuple
 
 from .spec import Spec
@@ -32,18 +30,13 @@ class Inputs(NamedTuple):
 
     ids: list[int]
     layout: list[int]
-    sizes: list[int]  # Of its groups, in tokens.
+    mask: list[int]
 
 
-def cut(tokens: Tokens, spec: Spec, overlap: int) -> tuple[list[int], list[tuple[Window, Inputs]]]:
-    """The edges of a page's groups, none of which crosses a window's, and the windows, counted in groups."""
-    windows = plan(len(tokens.ids), spec.window - 2, overlap)
-    edges = sorted({*spec.grouping.edges(tokens), *(edge for window in windows for edge in window)})
+def cut(tokens: Tokens, spec: Spec, overlap: int) -> list[tuple[Window, Inputs]]:
     found = []
-    for window in windows:
-        own, span = Window(*(bisect_left(edges, edge) for edge in window)), slice(window.start, window.end)
-        sizes = [1, *(b - a for a, b in pairwise(edges[own.start : own.end + 1])), 1]
-        found.append(
-            (own, Inputs([spec.first_id, *tokens.ids[span], spec.last_id], [0, *tokens.layout[span], 0], sizes))
-        )
-    return edges, found
+    for window in plan(len(tokens.ids), spec.window - 2, overlap):
+        ids = [spec.first_id, *tokens.ids[window.start : window.end], spec.last_id]
+        layout = [0, *tokens.layout[window.start : window.end], 0]
+        found.append((window, Inputs(ids, layout, [1] * len(ids))))
+    return found

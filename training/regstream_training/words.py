@@ -1,7 +1,7 @@
 """The word model: a linear classifier over the words of a snippet, its surroundings and the document's title.
 
 The token model learns its training pages' labels by heart. This one's mistakes are different, and the two together
-label better than either. inference/words.go scores it in the same way.
+label better than either. internal/page/identifier/words.go scores it in the same way.
 """
 
 import random

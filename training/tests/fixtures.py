@@ -16,7 +16,7 @@ from regstream_training.pages import DEFAULT_ONTOLOGY, read_ontology, read_pages
 from regstream_training.restore import Stored
 from regstream_training.start import BASE, BASE_REVISION
 from regstream_training.taggers import pieces
-from regstream_training.windows import cut, plan
+from regstream_training.windows import plan
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES_FILE = ROOT / "testdata/pages.jsonl"
@@ -37,9 +37,7 @@ def golden_tokens():
     tokenized = [(sample, text.tokenize(stored.tokenizer, sample)) for sample in TEXTS]
     return {
         "texts": [
-            {"text": s, "ids": t.ids, "layout": t.layout, "start": t.starts, "end": t.ends}
-            | {"edges": cut(t, stored.spec, stored.spec.overlap)[0]}
-            for s, t in tokenized
+            {"text": s, "ids": t.ids, "layout": t.layout, "start": t.starts, "end": t.ends} for s, t in tokenized
         ],
         "windows": [
             {"tokens": n, "size": size, "overlap": overlap, "plan": [list(w) for w in plan(n, size, overlap)]}

@@ -3,29 +3,34 @@
 from pathlib import Path
 
 import onnx
+import pytest
 from onnx import TensorProto, helper
 
 # Checked for OPSETS against the CUDAExecutionProvider section of ONNX Runtime's docs/OperatorKernels.md (008eeb96).
 # A type is that of the operator's first input or of its result. Check there before adding one.
 OPSETS = {"": 17, "com.microsoft": 1}
 VERIFIED = {
-    "Add": "FLOAT",
-    "And": "BOOL",
+    "Add": "FLOAT INT64",
     "Cast": "BOOL FLOAT FLOAT16 INT8 INT32 INT64",
+    "Concat": "FLOAT",
     "CumSum": "INT64",
     "Div": "FLOAT",
-    "Gather": "FLOAT INT8",
-    "GreaterOrEqual": "BOOL INT64",
+    "Equal": "BOOL INT64",
+    "Gather": "FLOAT INT8 INT64",
     "Identity": "FLOAT",
     "LayerNormalization": "FLOAT",
-    "Less": "BOOL INT64",
+    "LSTM": "FLOAT",
     "MatMul": "FLOAT FLOAT16",
+    "Max": "FLOAT",
     "Mul": "FLOAT",
     "Range": "INT64",
-    "ReduceSum": "FLOAT INT32",
+    "ReduceMax": "INT64",
+    "ReduceSum": "FLOAT INT32 INT64",
+    "Reshape": "FLOAT",
     "Shape": "INT64",
     "Squeeze": "INT64",
-    "Sub": "INT64",
+    "Tanh": "FLOAT",
+    "Transpose": "FLOAT",
     "Unsqueeze": "FLOAT INT64",
     "com.microsoft.Attention": "FLOAT16",
     "com.microsoft.BiasGelu": "FLOAT16",
@@ -45,8 +50,9 @@ def element_types(model):
     return infer()
 
 
-def test_the_fp16_graph_uses_only_operators_and_types_that_have_a_cuda_kernel():
-    model = onnx.load(Path(__file__).parents[2] / "models/regions/model.fp16.onnx", load_external_data=False)
+@pytest.mark.parametrize("graph", ["regions/model.fp16.onnx", "spans/model.cuda.onnx", "headings/model.cuda.onnx"])
+def test_a_cuda_graph_uses_only_operators_and_types_that_have_a_cuda_kernel(graph):
+    model = onnx.load(Path(__file__).parents[2] / "models" / graph, load_external_data=False)
     assert {opset.domain: opset.version for opset in model.opset_import} == OPSETS
     types = element_types(model)
     used = {

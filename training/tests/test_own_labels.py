@@ -1,4 +1,4 @@
-"""The loop of docs/own-labels.md, from the default bundle and with the real binary."""
+"""The loop of docs/training.md, from the default bundle and with the real binary."""
 
 import json
 import subprocess
@@ -54,7 +54,7 @@ def test_corrected_tasks_give_a_bundle_with_the_users_own_ontology(tmp_path):
 def test_a_restored_model_computes_what_its_bundle_does():
     stored = Stored(DEFAULT)
     tokens = tokenize(stored.tokenizer, PAGES[1].text)
-    _, window = cut(tokens, stored.spec, stored.spec.overlap)[1][0]
+    _, window = cut(tokens, stored.spec, stored.spec.overlap)[0]
     got, want = evaluate.torch_network(stored.model(stored.spec))(window), bundle.onnx_network(stored.graph)(window)
     assert np.corrcoef(got.flat, want.flat)[0, 1] > 0.995
 

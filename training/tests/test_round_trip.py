@@ -45,6 +45,8 @@ def check_go_against_python(folder):
             confidence = 1 / (1 + np.exp(-np.dot(calibration.confidence, snippet.evidence)))
             label_confidence = softmax(snippet.label_scores / calibration.label_temperature).max()
             assert (go["confidence"], go["label_confidence"]) == pytest.approx((confidence, label_confidence), abs=2e-3)
+            kind_confidence = softmax(snippet.kind_scores / calibration.kind_temperature).max()
+            assert go["kind_confidence"] == pytest.approx(kind_confidence, abs=2e-3)
 
 
 def test_a_trained_bundle_gives_the_same_snippets_in_go_and_python(base, tmp_path, capsys):
@@ -62,11 +64,10 @@ def test_the_default_bundle_gives_the_same_snippets_in_go_and_python():
 def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
     main(arguments(base, tmp_path / "whole", "--epochs=3"))
 
-    step, steps = Trainer._step, []
+    step = Trainer._step
 
     def interrupted(self, *args):
-        steps.append(None)
-        if len(steps) == 4:
+        if (self.progress.epoch, self.progress.step) == (1, 1):
             raise KeyboardInterrupt
         return step(self, *args)
 
@@ -76,6 +77,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
         main(arguments(base, tmp_path / "stopped", "--epochs=3"))
     saved = torch.load(tmp_path / "stopped/last.pt")["progress"]
     assert (saved["epoch"], saved["step"]) == (1, 1)
+    monkeypatch.setattr(Trainer, "_step", step)
     main(arguments(base, tmp_path / "stopped", "--epochs=3"))
 
     whole, stopped = (torch.load(tmp_path / name / "last.pt")["model"] for name in ("whole", "stopped"))
@@ -85,8 +87,8 @@ def test_a_stopped_run_resumes_to_the_same_weights(base, tmp_path, monkeypatch):
 
 
 def test_training_stops_when_dev_stops_improving(base, tmp_path, monkeypatch, capsys):
-    scores = iter([0.5, 0.7, 0.6, 0.6, 0.9, 0.9])
-    monkeypatch.setattr(evaluate, "score", lambda *_: {"region_f1": next(scores)})
+    scores = iter([0.5, 0.7, 0.6, 0.6])
+    monkeypatch.setattr(evaluate, "score", lambda *_: {"region_f1": next(scores, 0.9), "exact_f1": 0.5})
     main(arguments(base, tmp_path, "--epochs=9", "--patience=2"))
     assert json.loads(capsys.readouterr().out)["best_epoch"] == 2
     assert torch.load(tmp_path / "last.pt")["progress"]["epoch"] == 4
@@ -98,11 +100,7 @@ def test_a_plain_export_with_roberta_bases_tokenizer_loads(tmp_path):
         assert [(s["start"], s["end"], s["kind"]) for s in found] == [(r.start, r.end, r.kind) for r in page.regions]
 
 
-def test_a_model_that_skims_learns_to_copy_one_that_reads_every_token(base, tmp_path, capsys):
-    main(arguments(base, tmp_path / "whole", "--epochs=30", "--patience=30", "--group=1"))
-    capsys.readouterr()
-    main(arguments(tmp_path / "whole/tiny", tmp_path / "skim", "--epochs=8", "--patience=8", "--distil"))
-    report = json.loads(capsys.readouterr().out)
-    assert report["dev"]["int8"]["region_f1"] >= report["dev, before"]["region_f1"] - 0.1 > 0.7
-    with pytest.raises(SystemExit, match="--distil needs"):
-        main(arguments(base, tmp_path / "none", "--distil"))
+def test_a_released_bundle_that_skims_can_be_fine_tuned(tmp_path, capsys):
+    main(arguments(ROOT / "testdata/golden/bundles/token", tmp_path, "--epochs=15", "--patience=15"))
+    assert json.loads(capsys.readouterr().out)["dev"]["int8"]["region_f1"] > 0.9
+    check_go_against_python(tmp_path / "tiny")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from fixtures import PAGES, ROOT, golden_tokens
 
-from regstream_training.collage import collages
+from regstream_training.collage import collages, whole_regions
 from regstream_training.evaluate import score
 from regstream_training.excerpt import excerpts
 from regstream_training.pages import DEFAULT_ONTOLOGY, InputError, read_ontology, read_pages
@@ -26,7 +26,7 @@ def test_reflow_changes_only_white_space_and_keeps_offsets():
 
 def test_a_collage_keeps_each_regions_text_and_label_and_one_theme():
     originals = {(page.text[r.start : r.end], r.kind, r.label) for page in PAGES for r in page.regions}
-    made = collages(PAGES, 20, random.Random(1))
+    made = collages(whole_regions(PAGES), 20, random.Random(1))
     assert len(made) == 20
     for page in made:
         assert {(page.text[r.start : r.end], r.kind, r.label) for r in page.regions} <= originals

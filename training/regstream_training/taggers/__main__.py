@@ -14,7 +14,7 @@ from ..builder import OUTPUT
 from ..pages import InputError
 from ..start import BASE, BASE_REVISION
 from ..text import LAYOUT_SCHEME, for_pages
-from . import export, headings, pieces, spans
+from . import cuda, export, headings, pieces, spans
 from .fit import Course, fit
 from .networks import LineTagger, Tagger, Vocabulary
 
@@ -53,6 +53,7 @@ def write(folder: Path, tagger: Tagger, tokenizer: Tokenizer) -> None:
     }
     rows = {"rows": {"scheme": pieces.SCHEME, "slots": pieces.SLOTS}} if isinstance(tagger, LineTagger) else {}
     bundle.save(folder, {bundle.CPU_GRAPH: graph, "tokenizer.json": tokenizer.to_str().encode()}, fields | rows)
+    cuda.add_to(folder)
 
 
 def run(args: argparse.Namespace) -> dict[str, float]:

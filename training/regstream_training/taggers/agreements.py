@@ -1,4 +1,4 @@
-"""MarkupMnA's agreements as pages with blocks. internal/evaluate/agreements.go reads the markup in the same way."""
+"""MarkupMnA's agreements as pages with blocks, as internal/labels/evaluate/texts/agreements.go reads them."""
 
 import re
 from bisect import bisect_right

@@ -1,6 +1,6 @@
 """A page as the heading tagger sees it: each line cut into a number, a title and the rest, with cues for each piece.
 
-internal/heading/pieces.go and cues.go do the same, and testdata/golden/pieces.json holds the two together.
+internal/page/annotate/heading/pieces.go and cues.go do the same, and testdata/golden/pieces.json holds them together.
 """
 
 import re
