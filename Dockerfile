@@ -19,7 +19,9 @@ RUN make build GPU=$GPU VERSION=$VERSION
 
 FROM nvidia/cuda:13.0.1-cudnn-runtime-ubuntu24.04 AS gpu
 COPY --from=build /src/bin /opt/regstream
-ENV PATH=/opt/regstream:$PATH ORT_DISABLE_TELEMETRY=1
+# A new volume takes the owner of the folder that it is mounted on.
+RUN install -d -o 10001 -g 10001 /var/cache/regstream /var/lib/regstream
+ENV PATH=/opt/regstream:$PATH ORT_DISABLE_TELEMETRY=1 XDG_CACHE_HOME=/var/cache/regstream
 USER 10001:10001
 ENTRYPOINT ["regstream"]
 CMD ["run", "--device", "cuda"]
@@ -27,7 +29,9 @@ CMD ["run", "--device", "cuda"]
 FROM debian:12.11-slim AS cpu
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates tesseract-ocr && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/bin /opt/regstream
-ENV PATH=/opt/regstream:$PATH ORT_DISABLE_TELEMETRY=1
+# A new volume takes the owner of the folder that it is mounted on.
+RUN install -d -o 10001 -g 10001 /var/cache/regstream /var/lib/regstream
+ENV PATH=/opt/regstream:$PATH ORT_DISABLE_TELEMETRY=1 XDG_CACHE_HOME=/var/cache/regstream
 USER 10001:10001
 ENTRYPOINT ["regstream"]
 CMD ["run"]

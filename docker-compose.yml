@@ -1,4 +1,4 @@
-# Kafka, a schema registry, the service, Jaeger, Prometheus and Grafana, for one machine. docs/deployment.md says how
+# Kafka, a schema registry, the service, Jaeger, Prometheus and Grafana, for one machine. docs/installing.md says how
 # to use it. Nothing here has authentication, so every port is published on loopback only.
 name: regstream
 
@@ -48,7 +48,8 @@ services:
     restart: unless-stopped
     stop_grace_period: 35s
     ports: ["127.0.0.1:9464:9464"]
-    environment:
+    volumes: ["cache:/var/cache/regstream"] # PDFium, compiled
+    environment: &environment
       REGSTREAM_BROKERS: kafka:19092
       REGSTREAM_REGISTRY_URL: http://registry:8081
       REGSTREAM_CONNECT_TIMEOUT: 2m
@@ -76,11 +77,52 @@ services:
     <<: *regstream
     profiles: [console]
     command: [console, --listen, "0.0.0.0:8470"]
+    tmpfs: [/tmp]
     ports: ["127.0.0.1:8470:8470"]
+    volumes: ["cache:/var/cache/regstream", "console:/var/lib/regstream"]
     environment:
+      REGSTREAM_DATABASE: /var/lib/regstream/regstream.db
       REGSTREAM_BROKERS: kafka:19092
       REGSTREAM_REGISTRY_URL: http://registry:8081
       REGSTREAM_CONSOLE_TOKEN: ${REGSTREAM_CONSOLE_TOKEN:-}
+
+  # It follows ./feeds.yaml, or the file that FEEDS_FILE names.
+  feed:
+    <<: *regstream
+    profiles: [feed]
+    command: [feed, --state, /var/lib/regstream/feeds.state, /etc/regstream/feeds.yaml]
+    ports: ["127.0.0.1:9466:9464"]
+    volumes:
+      - cache:/var/cache/regstream
+      - feed-state:/var/lib/regstream
+      - type: bind
+        source: ${FEEDS_FILE:-./feeds.yaml}
+        target: /etc/regstream/feeds.yaml
+        read_only: true
+
+  # Like the console, it needs a token: REGSTREAM_INGEST_TOKEN.
+  ingest:
+    <<: *regstream
+    profiles: [ingest]
+    command: [ingest, --listen, "0.0.0.0:8480"]
+    ports: ["127.0.0.1:8480:8480"]
+    environment:
+      <<: *environment
+      REGSTREAM_INGEST_TOKEN: ${REGSTREAM_INGEST_TOKEN:-}
+
+  # It needs REGSTREAM_INDEX_TOKEN. The index is in SQLite, unless REGSTREAM_DATABASE has a postgres:// URL.
+  index:
+    <<: *regstream
+    profiles: [index]
+    command: [index, --listen, "0.0.0.0:8490"]
+    working_dir: /var/lib/regstream
+    tmpfs: [/tmp]
+    ports: ["127.0.0.1:8490:8490"]
+    volumes: ["index:/var/lib/regstream"]
+    environment:
+      <<: *environment
+      REGSTREAM_INDEX_TOKEN: ${REGSTREAM_INDEX_TOKEN:-}
+      REGSTREAM_DATABASE: ${REGSTREAM_DATABASE:-}
 
   jaeger:
     image: jaegertracing/all-in-one:1.72.0
@@ -106,3 +148,7 @@ services:
 
 volumes:
   kafka:
+  cache:
+  console:
+  feed-state:
+  index:

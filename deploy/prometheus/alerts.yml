@@ -51,6 +51,14 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Records were dead-lettered as {{ $labels.reason }}."}
 
+      - alert: RegstreamVersionHeld
+        # The second half is for a version that was held before its process was first scraped.
+        expr: |
+          sum by (reason) (increase(regstream_assemble_held_total[1h])) > 0
+          or sum by (reason) (regstream_assemble_held_total unless last_over_time(regstream_assemble_held_total[1h] offset 1h)) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A version was held as {{ $labels.reason }}, so its document has not changed."}
+
       - alert: RegstreamConfidenceDrift
         expr: |
           sum(increase(regstream_snippet_confidence_sum[6h])) / sum(increase(regstream_snippet_confidence_count[6h]))
@@ -76,3 +84,9 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.job }} does not answer, so nothing arrives through it."}
+
+      - alert: RegstreamIndexStale
+        expr: regstream_index_following == 0 or up{job="regstream-index"} == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "The index does not follow the topics, so searches miss what is new."}

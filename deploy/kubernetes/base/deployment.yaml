@@ -52,5 +52,7 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: tmp, mountPath: /tmp} # where the GPU graph is unpacked
+            - {name: cache, mountPath: /var/cache/regstream}
       volumes:
         - {name: tmp, emptyDir: {}}
+        - {name: cache, emptyDir: {}}

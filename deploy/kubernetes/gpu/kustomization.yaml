@@ -1,6 +1,6 @@
 resources: [../base]
 images:
-  - {name: regstream, newName: regstream, newTag: gpu} # the Dockerfile's gpu target
+  - {name: regstream-gpu, newName: regstream, newTag: gpu} # where you pushed the Dockerfile's gpu target
 patches:
   - patch: |
       apiVersion: apps/v1
@@ -15,6 +15,7 @@ patches:
               - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
             containers:
               - name: regstream
+                image: regstream-gpu # the base has already renamed "regstream"
                 args: [run, --device, cuda]
                 resources:
                   requests: {cpu: "4", memory: 3Gi}
