@@ -12,10 +12,12 @@ func (r *run) recall(j *job) {
 		return
 	}
 	j.content = cache.Content(j.Page)
-	j.text = []rune(j.Page.Text)
 	j.entry = r.cache.Entry(j.content)
 	j.Result = j.entry.Get(j.Context)
 	j.cached = j.Result != nil
+	if !j.cached {
+		j.text = []rune(j.Page.Text)
+	}
 }
 
 // stamp keeps a new result for the next page with the same content, and then makes the result this page's own.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"regstream/internal/text/chars"
 	"regstream/internal/text/marker"
 )
 
@@ -54,8 +55,8 @@ func opensNextItem(item, opening string) bool {
 	if !strings.HasSuffix(item, ".") {
 		return false
 	}
-	first, _, isItem := marker.Cut(oneLine(item))
-	next, rest, opensItem := marker.Cut(oneLine(opening))
+	first, _, isItem := marker.Cut(chars.OneLine(item))
+	next, rest, opensItem := marker.Cut(chars.OneLine(opening))
 	initial, _ := utf8.DecodeRuneInString(strings.TrimSpace(rest))
 	if !isItem || !opensItem || !unicode.IsUpper(initial) || first.Form != next.Form || first.Unit != next.Unit {
 		return false
@@ -68,8 +69,6 @@ func opensNextItem(item, opening string) bool {
 		return !isFigure && slices.ContainsFunc(next.Readings, func(b marker.Reading) bool { return follows(a, b) })
 	})
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func follows(a, b marker.Reading) bool {
 	last := len(a.Counts) - 1

@@ -42,8 +42,9 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 	runs := slices.DeleteFunc(page.withoutNumber(b.runs()), b.stray)
 	findings := make([]schemas.Finding, 0, len(runs))
 	for _, whole := range runs {
+		confidence := rounded(b.confidence(whole)) // its parts share it, since the model has no belief in their ends
 		for _, r := range secondLook(page, whole, rules) {
-			f := schemas.Finding{Confidence: rounded(b.confidence(whole))} // the model has no belief in the new ends
+			f := schemas.Finding{Confidence: confidence}
 			f.Start, f.End = page.span(r)
 			kind(&f, page, r, rules)
 			label(&f, page, r, rules)
@@ -65,9 +66,9 @@ func secondLook(page Page, r run, rules Rules) []run {
 	if !rules.Calibration.PartSiblings {
 		return []run{r}
 	}
-	var whole schemas.Finding
-	kind(&whole, page, r, rules)
-	return page.siblings(r, whole.Kind == "definition")
+	kinds, hasKinds := page.Heads["kind"]
+	isDefinition := hasKinds && kinds.Classes[largest(r.pooled(kinds))] == "definition"
+	return page.siblings(r, isDefinition)
 }
 
 // Whole labels all of a page as one snippet. Its confidence is the mean probability that a token is inside one.
