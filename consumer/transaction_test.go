@@ -104,10 +104,12 @@ func TestACommitWhoseAcknowledgementIsLostIsNotRepeated(t *testing.T) {
 func TestAMemberThatIsFencedReadsItsRecordsAgain(t *testing.T) {
 	t.Parallel()
 	c := newCopiers(t)
+	c.start()
+	c.publish(1)
+	c.AwaitNoLag() // or the commit that is refused could be of where the partition starts, before any write
 	c.RefuseCommits.Store(true)
 	c.publish(1)
-	c.start()
-	kafkatest.Eventually(t, "a write", func() bool { return c.written.Load() > 0 })
+	kafkatest.Eventually(t, "a second write", func() bool { return c.written.Load() > 1 })
 	_, err := c.producer().NewTransactor(t.Context(), c.Config.Group+".0", time.Minute)
 	fixture.Must(t, err)
 	c.RefuseCommits.Store(false)

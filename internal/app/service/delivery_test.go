@@ -30,22 +30,26 @@ func TestPagesThatWereWrittenAndNotCommittedAreReadOnce(t *testing.T) {
 	s := pageTierWithRules(t)
 	s.Config.Delivery = config.ExactlyOnce
 	s.Config.TransactionTimeout = 10 * time.Minute
-	s.Produce(page(t, 1, duty), &kgo.Record{Value: []byte("garbage")}, page(t, 2, duty))
-	s.RefuseCommits.Store(true)
+	s.Produce(page(t, 1, duty))
 	stop := start(t, s)
-	kafkatest.Eventually(t, "a commit to be tried", func() bool { return s.RefusedCommits.Load() > 0 })
+	s.AwaitNoLag() // or the commit that is refused could be of where the partition starts, before any write
+	s.RefuseCommits.Store(true)
+	s.Produce(page(t, 2, duty), &kgo.Record{Value: []byte("garbage")}, page(t, 3, duty))
+	kafkatest.Eventually(t, "a write, and a try at committing it", func() bool {
+		return s.RefusedCommits.Load() > 0 && len(s.UncommittedRecords(s.Config.Topics.Snippets)) > 1
+	})
 	stop()
 	s.RefuseCommits.Store(false)
 	start(t, s)
 	s.AwaitNoLag()
 
 	topics := s.Config.Topics
-	if got, want := s.ResultPages(), []int{1, 2}; !slices.Equal(got, want) {
+	if got, want := s.ResultPages(), []int{1, 2, 3}; !slices.Equal(got, want) {
 		t.Errorf("the results are of the pages %v, want %v", got, want)
 	}
 	snippets, letters := len(s.Records(topics.Snippets)), len(s.Records(topics.DeadLetters))
-	if snippets != 2 || letters != 1 {
-		t.Errorf("there are %d snippets and %d dead letters, want 2 and 1", snippets, letters)
+	if snippets != 3 || letters != 1 {
+		t.Errorf("there are %d snippets and %d dead letters, want 3 and 1", snippets, letters)
 	}
 }
 
