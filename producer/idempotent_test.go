@@ -181,22 +181,58 @@ func (b oddBroker) wantWritesToWork(t *testing.T) {
 
 func TestBrokersThatRefuseIdempotenceStillTakeWrites(t *testing.T) {
 	t.Parallel()
+	wantCountedWrites := func(t *testing.T, b oddBroker) {
+		t.Helper()
+		b.producer.Refusals = new(producer.Refusals)
+		b.wantWritesToWork(t)
+		if got := b.producer.Refusals.NotIdempotent(); got != 2 {
+			t.Errorf("NotIdempotent() = %d, want 2", got)
+		}
+	}
 	t.Run("no IdempotentWrite ACL", func(t *testing.T) {
 		b := startOddBroker(t)
 		b.refuseIdentities(kerr.ClusterAuthorizationFailed)
-		b.wantWritesToWork(t)
+		wantCountedWrites(t, b)
 	})
 	t.Run("no InitProducerId", func(t *testing.T) {
 		versions := kversion.Stable()
 		versions.SetMaxKeyVersion(kmsg.InitProducerID.Int16(), -1)
-		startOddBroker(t, kfake.MaxVersions(versions)).wantWritesToWork(t)
+		wantCountedWrites(t, startOddBroker(t, kfake.MaxVersions(versions)))
 	})
 	for _, why := range []*kerr.Error{kerr.UnsupportedForMessageFormat, kerr.InvalidProducerIDMapping} {
 		t.Run(why.Message, func(t *testing.T) {
 			b := startOddBroker(t)
 			b.refuseBatches(why, func(batch kmsg.RecordBatch) bool { return batch.ProducerID >= 0 })
-			b.wantWritesToWork(t)
+			wantCountedWrites(t, b)
 		})
+	}
+}
+
+func isUnstamped(batch kmsg.RecordBatch) bool { return batch.ProducerID < 0 }
+
+func TestAFailureToGiveAProducerIDIsWaitedOut(t *testing.T) {
+	t.Parallel()
+	for _, why := range []*kerr.Error{kerr.CoordinatorNotAvailable, kerr.UnknownServerError} {
+		t.Run(why.Message, func(t *testing.T) {
+			b := startOddBroker(t)
+			b.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.InitProducerID}, Err: why, Count: 2})
+			seen := b.refuseInTurn()
+			b.wantWritesToWork(t)
+			if slices.ContainsFunc(seen(), isUnstamped) {
+				t.Error("a batch had no producer id, want it to wait for one")
+			}
+		})
+	}
+}
+
+// A user who may write to no topic is refused a producer id too.
+func TestWritesAreIdempotentAsSoonAsTheirACLIsGranted(t *testing.T) {
+	b := startOddBroker(t)
+	b.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.InitProducerID}, Err: kerr.ClusterAuthorizationFailed, Count: 1})
+	seen := b.refuseInTurn(kerr.TopicAuthorizationFailed)
+	b.wantWritesToWork(t)
+	if slices.ContainsFunc(seen()[1:], isUnstamped) {
+		t.Error("a batch had no producer id after the ACL was granted")
 	}
 }
 
@@ -223,7 +259,7 @@ func TestABrokerThatHasJustStartedIsWaitedForByEveryPartition(t *testing.T) {
 		messages = append(messages, producer.Message{Topic: "wide", Value: []byte("a"), Partition: &partition})
 	}
 	fixture.Must(t, b.producer.Write(t.Context(), messages))
-	if slices.ContainsFunc(seen(), func(batch kmsg.RecordBatch) bool { return batch.ProducerID < 0 }) {
+	if slices.ContainsFunc(seen(), isUnstamped) {
 		t.Error("a batch had no producer id, want it to wait for one")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"time"
 
 	"github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
@@ -14,60 +13,28 @@ import (
 	"regstream/internal/kafka/cluster"
 )
 
-const (
-	// Brokers that give no producer id are asked again after this long, since an ACL may have been granted.
-	askAgainAfter = time.Minute
-	// Brokers that answer "not now" in this many different seconds, with no id in between, are taken to mean "never".
-	// Answers can't just be counted: a broker that has just started says it to each partition's writer at once.
-	mostPostponements = 8
-)
-
 // identities hands out the producer id for writes outside transactions.
 type identities struct {
 	cluster *cluster.Cluster
 
-	turn          *semaphore.Weighted // guards the rest. Unlike a mutex, it lets a waiter give up.
-	current       identity
-	postponements int
-	postponedAt   time.Time // when the last was counted
-	askAgainAt    time.Time
+	turn    *semaphore.Weighted // guards current. Unlike a mutex, it lets a waiter give up.
+	current identity
 }
 
 func newIdentities(c *cluster.Cluster) *identities {
 	return &identities{cluster: c, turn: semaphore.NewWeighted(1), current: anonymous}
 }
 
-// after gives an identity that is newer than a spent one. It gives anonymous if the brokers refuse, as they do before
-// Kafka 2.8 without the ACL IdempotentWrite, and as some services do that only speak the protocol.
-func (i *identities) after(ctx context.Context, spent identity) (identity, error) {
+// after gives an identity that is newer than a spent one. It asks the brokers at most once.
+func (i *identities) after(ctx context.Context, spent identity) (_ identity, err error) {
 	if err := i.turn.Acquire(ctx, 1); err != nil {
 		return anonymous, err
 	}
 	defer i.turn.Release(1)
-	if i.current == spent {
-		i.current = anonymous
+	if i.current == spent || i.current == anonymous {
+		i.current, err = askIdentity(ctx, i.cluster, &idempotentInit{ProducerID: -1, ProducerEpoch: -1})
 	}
-	if i.current != anonymous || time.Now().Before(i.askAgainAt) {
-		return i.current, nil
-	}
-	given, err := askIdentity(ctx, i.cluster, &idempotentInit{ProducerID: -1, ProducerEpoch: -1})
-	refused := isAnswer(err)
-	if refused && isPassing(err) {
-		if time.Since(i.postponedAt) >= time.Second {
-			i.postponements++
-			i.postponedAt = time.Now()
-		}
-		refused = i.postponements >= mostPostponements
-	}
-	if err != nil && !refused {
-		return anonymous, err
-	}
-	if refused {
-		i.askAgainAt = time.Now().Add(askAgainAfter)
-	}
-	i.postponements = 0
-	i.current = given
-	return given, nil
+	return i.current, err
 }
 
 // askIdentity gives anonymous with any error.

@@ -10,10 +10,11 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/segmentio/kafka-go"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
 
 	"regstream/config"
 	"regstream/internal/kafka/cluster"
@@ -76,8 +77,8 @@ type Producer struct {
 	compression kafka.Compression
 
 	identities *identities
-	streams    sync.Map    // by destination: its *stream
-	warned     atomic.Bool // that writes are not idempotent
+	streams    sync.Map       // by destination: its *stream
+	warnings   rate.Sometimes // that writes are not idempotent
 }
 
 // New prepares a Producer. It connects on its first write.
@@ -92,6 +93,7 @@ func New(cfg config.Config, log *slog.Logger) (*Producer, error) {
 // NewOn is New on connections that are shared. Only regstream's own commands can call it.
 func NewOn(c *cluster.Cluster, cfg config.Config, log *slog.Logger) (*Producer, error) {
 	p := &Producer{cluster: c, log: log, limit: int(cfg.MaxMessageBytes), identities: newIdentities(c)}
+	p.warnings.Interval = 10 * time.Minute
 	return p, p.compression.UnmarshalText([]byte(cfg.Compression))
 }
 

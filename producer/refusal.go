@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/segmentio/kafka-go"
 
@@ -53,7 +54,12 @@ func (p *Producer) remedy(err error) string {
 type Refusals struct {
 	mutex   sync.Mutex
 	waiting map[*RefusedError]bool
+
+	unstamped atomic.Int64
 }
+
+// NotIdempotent counts the records that were written with no producer id, because the brokers refuse one.
+func (r *Refusals) NotIdempotent() int64 { return r.unstamped.Load() }
 
 // Err gives a refusal for each topic that has one now, or nil.
 func (r *Refusals) Err() error {

@@ -12,6 +12,7 @@ import (
 
 	"regstream/config"
 	"regstream/consumer"
+	"regstream/producer"
 )
 
 // health fails when the service should be making progress and isn't. An idle service is healthy.
@@ -109,6 +110,17 @@ func observe(meter metric.Meter, tiers []tier, checkHealth func() error) (lagErr
 			return nil
 		}))
 	return errors.Join(lagErr, blockedErr, expiredErr, healthErr)
+}
+
+// observeRefusals reports the writes that a lost acknowledgement could have repeated.
+func observeRefusals(meter metric.Meter, refusals *producer.Refusals) error {
+	_, err := meter.Int64ObservableCounter("regstream.non_idempotent_records",
+		metric.WithDescription("Records that were written with no producer id, because the brokers refuse one."),
+		metric.WithInt64Callback(func(_ context.Context, o metric.Int64Observer) error {
+			o.Observe(refusals.NotIdempotent())
+			return nil
+		}))
+	return err
 }
 
 func partitionLabel(p consumer.PartitionStatus) metric.MeasurementOption {

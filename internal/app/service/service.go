@@ -70,7 +70,8 @@ func (s Service) Run(ctx context.Context) error {
 		})
 	}
 	checkHealth := func() error { return errors.Join(client.Refusals.Err(), healthOf(tiers, s.Config)) }
-	if err := observe(s.Meters.Meter("regstream/service"), tiers, checkHealth); err != nil {
+	meter := s.Meters.Meter("regstream/service")
+	if err := errors.Join(observe(meter, tiers, checkHealth), observeRefusals(meter, client.Refusals)); err != nil {
 		return err
 	}
 	stopServing, err := s.serve(ctx, tiers, checkHealth)
