@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -98,11 +99,22 @@ func settleTimeUnits(page map[string]any) error {
 	return nil
 }
 
-// looksLikeMilliseconds judges a count that claims to be microseconds. The years 1700 to 2199 in milliseconds all
-// fall between September 1969 and March 1970 if read so, and at odd times of day. A real date of those months is on a
-// quarter of an hour, as midnight is in every zone, or is within seconds of zero.
+// looksLikeMilliseconds judges a count that claims to be microseconds. The years 1700 to 2199 in milliseconds all fall
+// between September 1969 and March 1970 if read so. Some fall on a midnight there, so nothing tells them from a real
+// date of those months, unless both readings are about zero. Other years, such as a 9999 that means "no end", fall
+// between 1968 and 1978, where no real time has a fraction of a second.
 func looksLikeMilliseconds(count int64) bool {
-	year := time.UnixMilli(count).UTC().Year()
-	sinceEpoch := time.Duration(count) * time.Microsecond
-	return year >= 1700 && year < 2200 && sinceEpoch%(15*time.Minute) != 0 && sinceEpoch.Abs() > time.Minute
+	asMicroseconds, asMilliseconds := time.UnixMicro(count), time.UnixMilli(count).UTC()
+	if year := asMilliseconds.Year(); year >= 1700 && year < 2200 {
+		return asMicroseconds.Sub(time.Unix(0, 0)).Abs() > time.Minute
+	}
+	return inRange(asMilliseconds) && asMicroseconds.Nanosecond() != 0
+}
+
+// NeedsJSON reports whether the page has a time, such as one in early 1970, that a [Decoder] would refuse in Avro
+// because it may be a later one in milliseconds.
+func (p *Page) NeedsJSON() bool {
+	return slices.ContainsFunc([]time.Time{p.PublishedAt, p.EffectiveFrom, p.ObservedAt}, func(t time.Time) bool {
+		return !t.IsZero() && looksLikeMilliseconds(t.UnixMicro())
+	})
 }

@@ -35,7 +35,8 @@ func underOurFingerprint(t *testing.T, published, effective int64) (schemas.Page
 func TestMillisecondsUnderOurFingerprintAreRefusedWithTheCause(t *testing.T) {
 	for _, text := range []string{
 		"2026-03-01T00:00:00Z", "2026-03-01T09:30:15.123Z", "2026-03-01T00:00:00+08:00", "2024-10-29T00:00:00Z",
-		"1970-06-01T00:00:00Z", "1890-07-02T00:00:00Z",
+		"1970-06-01T00:00:00Z", "1890-07-02T00:00:00Z", "9999-12-31T00:00:00Z", "1297-10-12T00:00:00Z",
+		"2024-10-04T00:00:00Z", // which reads as midnight on 21 January 1970
 	} {
 		meant := instant(t, text)
 		cause := fmt.Sprintf("looks like %s written in milliseconds", meant.Format(time.DateOnly))
@@ -49,11 +50,18 @@ func TestMillisecondsUnderOurFingerprintAreRefusedWithTheCause(t *testing.T) {
 	}
 }
 
+func TestNoDateInMillisecondsPasses(t *testing.T) {
+	for day := instant(t, "2026-01-01T00:00:00Z"); day.Year() == 2026; day = day.AddDate(0, 0, 1) {
+		if page, err := underOurFingerprint(t, day.UnixMilli(), 0); err == nil {
+			t.Errorf("%s in milliseconds was read as %s, want it refused", day, page.PublishedAt)
+		}
+	}
+}
+
 func TestRealOldDatesPass(t *testing.T) {
 	for _, text := range []string{
-		"1970-01-01T00:00:00Z", "1969-12-31T23:59:59Z", "1970-01-21T00:00:00Z", "1970-01-15T00:00:00+07:30",
-		"1969-12-30T09:30:00-05:00", "1970-10-26T11:07:13Z", "1890-07-02T00:00:00Z", "1297-10-12T00:00:00Z",
-		"9999-12-31T00:00:00Z",
+		"1970-01-01T00:00:00Z", "1969-12-31T23:59:59Z", "1969-09-01T00:00:00Z", "1970-04-01T00:00:00+07:30",
+		"1970-10-26T11:07:13Z", "1890-07-02T00:00:00Z", "1297-10-12T00:00:00Z", "9999-12-31T00:00:00Z",
 	} {
 		want := instant(t, text)
 		page, err := underOurFingerprint(t, want.UnixMicro(), want.UnixMicro())

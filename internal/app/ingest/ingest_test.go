@@ -139,6 +139,22 @@ func TestDocumentsAndPagesArePublishedInTheCallersTrace(t *testing.T) {
 	kafkatest.CheckMetricNames(t, s.get("/metrics"), "regstream_ingest_")
 }
 
+func TestARealDateThatLooksLikeMillisecondsReachesTheService(t *testing.T) {
+	s := start(t, func(*config.Config) {})
+	dates := []string{"1970-01-21T00:00:00Z", "1970-01-15T00:00:00+07:30", "1969-12-30T09:30:00-05:00"}
+	for _, date := range dates {
+		s.want("202", "/v1/pages", strings.Replace(page, "{", `{"effective_from":"`+date+`",`, 1))
+	}
+	records := s.Records(s.Config.Topics.Pages)
+	for i, date := range dates {
+		var got schemas.Page
+		err := new(schemas.Decoder).DecodeInto(t.Context(), records[i].Value, &got)
+		if want, _ := time.Parse(time.RFC3339, date); err != nil || !got.EffectiveFrom.Equal(want) {
+			t.Errorf("%s was read as %s, with the error %v", date, got.EffectiveFrom, err)
+		}
+	}
+}
+
 func TestBadRequestsPublishNothing(t *testing.T) {
 	s := start(t, func(c *config.Config) {
 		c.Files.MaxBytes = 4 * config.KiB

@@ -48,6 +48,9 @@ func (b *batcher) add(traced context.Context, page *schemas.Page, place string) 
 		return err
 	}
 	message, err := b.writer.Message(page.DocumentID, page)
+	if err == nil && page.NeedsJSON() {
+		message.Value, err = page.MarshalJSON()
+	}
 	if err != nil {
 		return err
 	}
