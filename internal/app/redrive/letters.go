@@ -15,11 +15,33 @@ import (
 // entry is a dead letter and its place in the dead-letter topic.
 type entry struct {
 	letter    schemas.DeadLetter // without its record, which may be large
+	record    recordID
 	partition int
 	offset    int64
 	time      time.Time
 	// order is the latest time up to here in the partition, so that two writers' clocks don't reorder a partition.
 	order time.Time
+}
+
+// place names where the letter's record was.
+func (e entry) place() string {
+	l := e.letter
+	return events.Where(consumer.Record{Topic: l.SourceTopic, Partition: l.SourcePartition, Offset: l.SourceOffset})
+}
+
+// recordID is the same for records with the same value and key.
+type recordID [sha256.Size]byte
+
+func newRecordID(valueSHA256 string, key []byte) recordID {
+	return sha256.Sum256(append([]byte(valueSHA256), key...))
+}
+
+// recordOf identifies a letter's record. A letter for events that were too large has none, but its message names them.
+func recordOf(letter schemas.DeadLetter) recordID {
+	if letter.Truncated && letter.ValueBytes == 0 {
+		return newRecordID(letter.ValueSHA256, []byte(letter.Message))
+	}
+	return newRecordID(letter.ValueSHA256, letter.Key)
 }
 
 // compare orders entries also across partitions, as a document's letters move when partitions are added.
@@ -36,7 +58,7 @@ func compare(a, b entry) int {
 // entries lists the letters that are stored now and pass the filters, oldest first. However often a record was
 // delivered or has failed, only its last letter counts, so the newest text goes last.
 func (l Letters) entries(ctx context.Context, client *events.Client) ([]entry, error) {
-	last := map[[sha256.Size]byte]entry{} // by the record's value and key
+	last := map[recordID]entry{}
 	latest := map[int]time.Time{}         // by partition
 	err := client.Scan(ctx, consumer.Scan{Topic: l.Config.Topics.DeadLetters}, func(r consumer.Record) error {
 		if r.Value == nil || r.Time.Before(l.Since) {
@@ -54,12 +76,12 @@ func (l Letters) entries(ctx context.Context, client *events.Client) ([]entry, e
 		if err != nil {
 			return err
 		}
-		record := sha256.Sum256(append([]byte(e.letter.ValueSHA256), e.letter.Key...))
+		e.record = recordOf(e.letter)
 		e.letter.Key = nil
 		e.letter.Value = nil
 		e.letter.Headers = nil
-		if other, ok := last[record]; !ok || compare(other, e) < 0 {
-			last[record] = e
+		if other, ok := last[e.record]; !ok || compare(other, e) < 0 {
+			last[e.record] = e
 		}
 		return nil
 	})

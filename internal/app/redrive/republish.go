@@ -3,12 +3,8 @@ package redrive
 import (
 	"context"
 	"errors"
-	"fmt"
-
-	"github.com/segmentio/kafka-go"
 
 	"regstream/consumer"
-	"regstream/internal/kafka/cluster"
 	"regstream/internal/kafka/events"
 	"regstream/producer"
 	"regstream/schemas"
@@ -29,27 +25,32 @@ func (l Letters) Republish(ctx context.Context) (count int, err error) {
 	if err != nil || len(entries) == 0 {
 		return 0, err
 	}
-	r := &republisher{
-		Letters:   l,
-		client:    client,
-		sentTopic: cluster.RedrivenTopic(l.Config.Topics),
-		sent:      map[string]bool{},
-	}
+	r := &republisher{Letters: l, client: client}
 	if r.writer, err = client.Producer(); err != nil {
 		return 0, err
 	}
 	r.writer.FailIfDenied = true
-	if err := r.readSent(ctx); err != nil {
+	if r.sent, err = openHistory(ctx, client, r.writer); err != nil {
 		return 0, err
 	}
 	skipped := 0
 	for _, e := range entries {
-		if r.sent[e.key()] {
-			skipped++
+		if e.letter.Truncated {
+			l.Refuse(e.place(), errors.New("the letter does not have its whole record: publish the page again"))
 			continue
 		}
-		if err := r.republish(ctx, e); err != nil {
+		isSent, err := r.sent.has(ctx, e)
+		switch {
+		case errors.Is(err, errCannotTell):
+			l.Refuse(e.place(), err)
+		case err != nil:
 			return r.count, err
+		case isSent:
+			skipped++
+		default:
+			if err := r.republish(ctx, e); err != nil {
+				return r.count, err
+			}
 		}
 	}
 	if skipped > 0 {
@@ -63,54 +64,13 @@ type republisher struct {
 	Letters
 	client *events.Client
 	writer *producer.Producer
-
-	sentTopic string          // "" if it can't be used
-	sent      map[string]bool // its keys
-	count     int
-}
-
-// key names a letter for good. The time tells it from one at the same offset of a topic that was made anew.
-func (e entry) key() string {
-	return fmt.Sprintf("%d/%d/%d", e.partition, e.offset, e.time.UnixMilli())
-}
-
-func (r *republisher) readSent(ctx context.Context) error {
-	if r.Config.Topics.Create {
-		if err := r.client.Cluster.EnsureTopics(ctx, r.sentTopic); err != nil {
-			return r.doWithoutSent(err)
-		}
-	}
-	err := r.client.Scan(ctx, consumer.Scan{Topic: r.sentTopic}, func(record consumer.Record) error {
-		r.sent[string(record.Key)] = record.Value != nil
-		return nil
-	})
-	if errors.Is(err, consumer.ErrNoTopic) && r.Config.Topics.Create { // so new that a broker has not heard of it
-		return nil
-	}
-	return r.doWithoutSent(err)
-}
-
-// doWithoutSent keeps the command working where topics and ACLs were set up for a release that had no such topic.
-// It returns any other error.
-func (r *republisher) doWithoutSent(err error) error {
-	unusable := cluster.IsDenied(err) || errors.Is(err, consumer.ErrNoTopic) || errors.Is(err, kafka.PolicyViolation)
-	if !unusable {
-		return err
-	}
-	r.Log.Warn("cannot note what is republished, so the next run would send it again: create this compacted topic, "+
-		"and grant Read and Write on it", "topic", r.sentTopic, "error", err)
-	r.sentTopic = ""
-	return nil
+	sent   history
+	count  int
 }
 
 func (r *republisher) republish(ctx context.Context, e entry) error {
 	ctx, cancel := r.client.WithPatience(ctx)
 	defer cancel()
-	place := events.Where(consumer.Record{
-		Topic:     e.letter.SourceTopic,
-		Partition: e.letter.SourcePartition,
-		Offset:    e.letter.SourceOffset,
-	})
 	var letter *schemas.DeadLetter
 	var letterHeaders []schemas.Header
 	decode := func(record consumer.Record) error {
@@ -119,31 +79,22 @@ func (r *republisher) republish(ctx context.Context, e entry) error {
 		return r.client.DecodeInto(ctx, record.Value, letter)
 	}
 	err := r.client.Reader.Read(ctx, r.Config.Topics.DeadLetters, e.partition, e.offset, e.offset+1, decode)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case letter == nil:
-		r.Refuse(place, errors.New("the letter has just expired: publish the page again"))
-		return nil
-	case letter.Truncated:
-		r.Refuse(place, fmt.Errorf("the letter has only %d of the record's %d bytes: publish the page again",
-			len(letter.Value), letter.ValueBytes))
+	}
+	if letter == nil {
+		r.Refuse(e.place(), errors.New("the letter has just expired: publish the page again"))
 		return nil
 	}
 	err = r.writer.Write(ctx, []producer.Message{r.message(letter, letterHeaders)})
 	if _, tooLarge := errors.AsType[*producer.TooLargeError](err); tooLarge {
-		r.Refuse(place, errors.New("the record is over max_message_bytes or the topic's max.message.bytes"))
+		r.Refuse(e.place(), errors.New("the record is over max_message_bytes or the topic's max.message.bytes"))
 		return nil
 	} else if err != nil {
 		return err
 	}
 	r.count++
-	if r.sentTopic == "" {
-		return nil
-	}
-	// The note comes second, so that a crash in between repeats one record, and loses none.
-	note := producer.Message{Topic: r.sentTopic, Key: []byte(e.key()), Value: []byte(place)}
-	return r.doWithoutSent(r.writer.Write(ctx, []producer.Message{note}))
+	return r.sent.add(ctx, e) // second, so that a crash in between repeats one record, and loses none
 }
 
 func (r *republisher) message(letter *schemas.DeadLetter, letterHeaders []schemas.Header) producer.Message {
