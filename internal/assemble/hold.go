@@ -3,6 +3,7 @@ package assemble
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"regstream/internal/document/revision"
@@ -15,6 +16,8 @@ const (
 		"publish the right one again, and give each publication a publication_id"
 	whyStray = "it has no first page, and may be the rest of another publication than the current one: " +
 		"publish the whole document again, and give each publication a publication_id"
+	whyEarlier = "it is only a part of a version that a later one has replaced: " +
+		"if that version is to be the current text again, publish all its pages"
 )
 
 func whyUnrelated(overlap revision.Overlap) string {
@@ -47,6 +50,17 @@ func (s *step) isOlderText(sent []*schemas.PageResult) bool {
 		return false
 	}
 	return version.ChangesText(s.previous.Pages, sent) || s.changesPageCount(sent)
+}
+
+// isPartOfEarlierVersion reports whether pages have come late for a version that is no longer the current one. Only all
+// its pages bring it back, or a later date, which shows that its name is used for a new text.
+func (s *step) isPartOfEarlierVersion(pages []*schemas.PageResult) bool {
+	isEarlier := !s.isOfCurrentVersion() && slices.Contains(s.previous.Earlier, s.plan.Version.Name)
+	if !isEarlier || s.plan.Version.ComparePublished(s.before.Version) > 0 {
+		return false
+	}
+	lacksPages := pages[0].PageNumber != 1 || len(pages) < version.PageCount(pages)
+	return lacksPages && !pages[0].Withdrawn
 }
 
 func (s *step) changesPageCount(sent []*schemas.PageResult) bool {
@@ -117,6 +131,7 @@ func (s *step) hold(ctx context.Context, reason, message string, heldPages []*sc
 
 func (s *step) holdAsOlder(ctx context.Context) error {
 	s.metrics.skipped(ctx, skippedOlder, len(s.records))
+	s.previous.Earlier = s.previous.earlierWith(s.plan.Version)
 	return s.hold(ctx, schemas.HeldOlder, whyOlder(s.plan.Version, s.before.Version), s.previous.Held)
 }
 

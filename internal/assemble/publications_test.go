@@ -232,3 +232,28 @@ func TestOnlyARefusalForSizeIsBlamedOnMaxMessageBytes(t *testing.T) {
 		t.Errorf("a write that is cut off gave %v, want an error that does not name max.message.bytes", err)
 	}
 }
+
+func TestALatePageOfAnEarlierVersionRollsNothingBack(t *testing.T) {
+	t.Parallel()
+	t.Run("replaced", func(t *testing.T) {
+		t.Parallel()
+		r := newTier(t, shortQuiet)
+		r.send(r.version("a", "1", "may", "may")...)
+		r.send(r.version("a", "2", "may", "must")...)
+		r.send(r.version("a", "1", "may", "may")[1])
+		r.want("a", "1may 2must", "1 current", "2 current, amended 2", "2 held 1 older")
+
+		r.send(r.version("a", "1", "may", "may")[0]) // now it is published again whole
+		r.want("a", "1may 2may", "3 current, amended 2")
+	})
+	t.Run("overtaken", func(t *testing.T) {
+		t.Parallel()
+		r := newTier(t, shortQuiet)
+		overtaken := r.version("a", "1", "may", "may")[:1]
+		r.send(append(overtaken, r.version("a", "2", "may", "must")...)...)
+		r.want("a", "1may 2must", "1 current", "1 held 1 older")
+		r.send(r.version("a", "1", "may", "may")[1])
+		kafkatest.Eventually(t, "an answer to the late page", func() bool { return len(r.documentEvents()) >= 3 })
+		r.want("a", "1may 2must", "1 current", "1 held 1 older")
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"regstream/internal/document"
+	"regstream/internal/document/version"
 	"regstream/producer"
 	"regstream/schemas"
 )
@@ -20,6 +21,19 @@ type snapshot struct {
 	Pages    []*schemas.PageResult `json:"pages"` // for a correction or a late page to join
 	// Held is the pages of a version that is held, for the rest of them to join.
 	Held []*schemas.PageResult `json:"held,omitempty"`
+	// Earlier names the last versions that were replaced or overtaken, so that a late page of one is known for that.
+	Earlier []string `json:"earlier,omitempty"`
+}
+
+const mostEarlier = 100
+
+// earlierWith gives Earlier with one more version.
+func (s snapshot) earlierWith(v version.Identity) []string {
+	if v.Name == "" || v.Unnamed() || slices.Contains(s.Earlier, v.Name) {
+		return s.Earlier
+	}
+	names := append(slices.Clone(s.Earlier), v.Name)
+	return names[max(len(names)-mostEarlier, 0):]
 }
 
 func (s snapshot) encode() ([]byte, error) {

@@ -146,6 +146,9 @@ func (s *step) applyPages(ctx context.Context) error {
 		return s.hold(ctx, schemas.HeldMixed, whyStray, sent)
 	}
 	pages := version.Join(s.knownPages(sent), sent)
+	if s.isPartOfEarlierVersion(pages) {
+		return s.hold(ctx, schemas.HeldOlder, whyEarlier, pages)
+	}
 	if s.changesNothing(pages) {
 		s.after.setVersion(s.plan.Version, pages)
 		return s.repeatRevision(ctx, nil, nil)
@@ -223,7 +226,11 @@ func (s *step) revise(ctx context.Context, pages []*schemas.PageResult) error {
 	s.after.setVersion(s.plan.Version, pages)
 	s.after.Revision = d.Revision
 	s.after.MissingPages = d.MissingPages
-	if err := s.finish(ctx, &snapshot{Document: *d, Version: r.Version, Pages: pages}); err != nil {
+	now := &snapshot{Document: *d, Version: r.Version, Pages: pages, Earlier: s.previous.Earlier}
+	if !s.isOfCurrentVersion() {
+		now.Earlier = s.previous.earlierWith(s.before.Version)
+	}
+	if err := s.finish(ctx, now); err != nil {
 		return err
 	}
 	s.metrics.revised(ctx, r, time.Since(start))
