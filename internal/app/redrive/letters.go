@@ -59,7 +59,7 @@ func compare(a, b entry) int {
 // delivered or has failed, only its last letter counts, so the newest text goes last.
 func (l Letters) entries(ctx context.Context, client *events.Client) ([]entry, error) {
 	last := map[recordID]entry{}
-	latest := map[int]time.Time{}         // by partition
+	latest := map[int]time.Time{} // by partition
 	err := client.Scan(ctx, consumer.Scan{Topic: l.Config.Topics.DeadLetters}, func(r consumer.Record) error {
 		if r.Value == nil || r.Time.Before(l.Since) {
 			return nil

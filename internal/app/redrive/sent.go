@@ -68,7 +68,9 @@ func (n *notes) load(ctx context.Context, client *events.Client) error {
 }
 
 // noteKey names a letter for good. The time tells it from one at the same offset of a topic that was made anew.
-func noteKey(e entry) string { return fmt.Sprintf("%d/%d/%d", e.partition, e.offset, e.time.UnixMilli()) }
+func noteKey(e entry) string {
+	return fmt.Sprintf("%d/%d/%d", e.partition, e.offset, e.time.UnixMilli())
+}
 
 func (n *notes) has(_ context.Context, e entry) (bool, error) { return n.keys[noteKey(e)], nil }
 
@@ -113,8 +115,8 @@ func (c *copies) has(ctx context.Context, e entry) (bool, error) {
 		return true, nil
 	}
 	if found.since.After(e.time) {
-		return false, fmt.Errorf("%w, as records of that time have expired: leave it out with --since, or to send it, %s",
-			errCannotTell, c.remedy)
+		return false, fmt.Errorf("%w, as records of that time have expired: "+
+			"leave it out with --since, or to send it, %s", errCannotTell, c.remedy)
 	}
 	return false, nil
 }
