@@ -68,8 +68,12 @@ func groupByVersion(stored []record[pageHeader]) []pendingVersion {
 func (v pendingVersion) lastPage() pageHeader { return v.records[len(v.records)-1].value }
 
 // isReady reports whether the version need wait for nothing: all its pages have come, or all that the current revision
-// lacks of it. A few corrected pages must wait, since the rest of a new text may follow.
+// lacks of it. A few corrected pages must wait, since the rest of a new text may follow. So must a version
+// of a document whose last count was too low, since the pages past the count would seem to be removed.
 func (v pendingVersion) isReady(current checkpoint) bool {
+	if current.Undercounted && !v.Same(current.Version) {
+		return false
+	}
 	return !v.Doubtful() && (v.Whole() || v.completes(current))
 }
 

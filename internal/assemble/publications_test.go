@@ -257,3 +257,19 @@ func TestALatePageOfAnEarlierVersionRollsNothingBack(t *testing.T) {
 		r.want("a", "1may 2must", "1 current", "1 held 1 older")
 	})
 }
+
+func TestAPagePastTheCountIsNotRemovedByEachVersion(t *testing.T) {
+	t.Parallel()
+	r := newTier(t, time.Second)
+	undercounted := func(publication string, modals ...string) []*schemas.PageResult {
+		pages := r.version("a", publication, modals...)
+		for _, page := range pages {
+			page.PageCount--
+		}
+		return pages
+	}
+	r.send(undercounted("1", "may", "may", "may")...)
+	r.want("a", "1may 2may 3may", "1 current", "2 current, added 3")
+	r.send(undercounted("2", "must", "may", "may")...)
+	r.want("a", "1must 2may 3may", "3 current, amended 1")
+}

@@ -109,9 +109,10 @@ type checkpoint struct {
 	Used         watermarks       `json:"used,omitempty"`
 	PageCount    int              `json:"count"`
 	MissingPages []int            `json:"missing,omitempty"`
-	Model        string           `json:"model"`            // "" if its pages had several
-	Snapshot     []recordID       `json:"text"`             // its pieces, in order
-	Format       int              `json:"format,omitempty"` // of the snapshot, or 0 before format 3
+	Undercounted bool             `json:"undercounted,omitempty"` // it has a page past its count
+	Model        string           `json:"model"`                  // "" if its pages had several
+	Snapshot     []recordID       `json:"text"`                   // its pieces, in order
+	Format       int              `json:"format,omitempty"`       // of the snapshot, or 0 before format 3
 }
 
 // claim is the value of a kindClaim record.

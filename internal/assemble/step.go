@@ -289,6 +289,7 @@ func (c *checkpoint) setVersion(v version.Identity, pages []*schemas.PageResult)
 	}
 	c.Version = v
 	c.PageCount = version.PageCount(pages)
+	c.Undercounted = c.PageCount > 0 && pages[len(pages)-1].PageNumber > c.PageCount
 	c.Model = pages[0].Model
 	if slices.ContainsFunc(pages, func(page *schemas.PageResult) bool { return page.Model != c.Model }) {
 		c.Model = ""
