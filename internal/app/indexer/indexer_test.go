@@ -1,7 +1,6 @@
 package indexer_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,14 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/getkin/kin-openapi/openapi3filter"
-	"github.com/getkin/kin-openapi/routers"
-
 	"regstream/config"
 	"regstream/internal/app/indexer"
 	"regstream/internal/httpserve"
 	"regstream/internal/telemetry"
+	"regstream/internal/testkit/apitest"
 	"regstream/internal/testkit/fixture"
 	"regstream/internal/testkit/kafkatest"
 	"regstream/internal/testkit/laws"
@@ -29,7 +25,7 @@ import (
 type server struct {
 	t       *testing.T
 	address string
-	api     *openapi3.T
+	api     apitest.API
 }
 
 // start serves two revisions of "XA/bees", and "hives".
@@ -57,9 +53,7 @@ func start(t *testing.T, change func(*config.Index)) server {
 	fixture.Must(t, err)
 	kafkatest.Background(t, indexer.Service{Config: cfg, Log: space.Log, Meters: meters, Metrics: metrics}.Run)
 	kafkatest.Eventually(t, "the index to be ready", func() bool { return s.send("GET", "/readyz") == "200 ok\n" })
-	s.api, err = openapi3.NewLoader().LoadFromData([]byte(strings.TrimPrefix(s.send("GET", "/openapi.yaml"), "200 ")))
-	fixture.Must(t, err)
-	fixture.Must(t, s.api.Validate(t.Context()))
+	s.api = apitest.Load(t, strings.TrimPrefix(s.send("GET", "/openapi.yaml"), "200 "))
 	return s
 }
 
@@ -84,15 +78,7 @@ func (s server) send(method, target string, headers ...string) string {
 		if strings.HasPrefix(path, "/v1/documents/") {
 			path = "/v1/documents/{id}"
 		}
-		route := &routers.Route{Spec: s.api, Operation: s.api.Paths.Find(path).Get}
-		err = openapi3filter.ValidateResponse(s.t.Context(), &openapi3filter.ResponseValidationInput{
-			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
-			Status:                 answer.StatusCode, Header: answer.Header, Body: io.NopCloser(bytes.NewReader(body)),
-			Options: &openapi3filter.Options{IncludeResponseStatus: true},
-		})
-		if err != nil {
-			s.t.Errorf("%s: %.500v", target, err)
-		}
+		s.api.Check(s.t, path, answer, body)
 	}
 	return fmt.Sprint(answer.StatusCode, " ", string(body))
 }

@@ -13,15 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/getkin/kin-openapi/openapi3filter"
-	"github.com/getkin/kin-openapi/routers"
-
 	"regstream/config"
 	"regstream/internal/app/ingest"
 	"regstream/internal/httpserve"
 	"regstream/internal/source"
 	"regstream/internal/telemetry"
+	"regstream/internal/testkit/apitest"
 	"regstream/internal/testkit/fixture"
 	"regstream/internal/testkit/kafkatest"
 	"regstream/internal/testkit/sample"
@@ -31,7 +28,7 @@ import (
 type server struct {
 	*kafkatest.Space
 	t   *testing.T
-	api *openapi3.T
+	api apitest.API
 }
 
 func start(t *testing.T, change func(*config.Config)) server {
@@ -44,9 +41,7 @@ func start(t *testing.T, change func(*config.Config)) server {
 	fixture.Must(t, err)
 	kafkatest.Background(t, ingest.Server{Config: s.Config, Log: s.Log, Meters: meters, Metrics: metrics}.Run)
 	kafkatest.Eventually(t, "the server", func() bool { return s.get("/healthz") == "ok\n" })
-	s.api, err = openapi3.NewLoader().LoadFromData([]byte(s.get("/openapi.yaml")))
-	fixture.Must(t, err)
-	fixture.Must(t, s.api.Validate(t.Context()))
+	s.api = apitest.Load(t, s.get("/openapi.yaml"))
 	return s
 }
 
@@ -77,15 +72,7 @@ func (s server) post(target string, body io.Reader, headers ...string) string {
 	}
 	defer answer.Body.Close()
 	text, _ := io.ReadAll(answer.Body)
-	route := &routers.Route{Spec: s.api, Operation: s.api.Paths.Find(request.URL.Path).Post}
-	err = openapi3filter.ValidateResponse(s.t.Context(), &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
-		Status:                 answer.StatusCode, Header: answer.Header, Body: io.NopCloser(bytes.NewReader(text)),
-		Options: &openapi3filter.Options{IncludeResponseStatus: true},
-	})
-	if err != nil {
-		s.t.Errorf("%s: %v", target, err)
-	}
+	s.api.Check(s.t, request.URL.Path, answer, text)
 	return fmt.Sprint(answer.StatusCode, " ", string(text))
 }
 
