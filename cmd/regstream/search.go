@@ -20,26 +20,23 @@ import (
 )
 
 // searchFilters are the parameters of /v1/provisions, under the names of their flags.
-var searchFilters = []struct {
-	flag, help string
-	hasCommas  bool // between its values
-}{
-	{"kind", "a `kind` of provision, such as obligation or prohibition", true},
-	{"theme", "a `theme` of the model's", false},
-	{"topic", "a `topic` of the model's", false},
-	{"jurisdiction", "a jurisdiction's `code`; US finds US-CA too", true},
-	{"publisher", "a publisher's `name`", false},
-	{"document", "a document's `id` or name", false},
-	{"citation", "the provision's own `citation`, such as 'Article 13(1)'", false},
-	{"provision", "the provision's `id`, which lasts when it is renumbered", false},
-	{"actor", "a `party` that is bound, by its name or its definition; or firm, authority or individual", false},
-	{"risk", "the `id` of a risk in your register, or any", true},
-	{"deadline-within", "it must be done within this `period`, such as P30D or PT72H", false},
-	{"cites", "it cites `ID_OR_NAME[#CITATION]`, under any of that document's names", false},
-	{"amends", "it amends `ID_OR_NAME[#CITATION]`", false},
-	{"like", "it corresponds to `DOCUMENT#CITATION`; with no citation, compare the whole with --document", false},
-	{"as-of", "the texts as they were at the end of a `date`, or at an RFC 3339 time", false},
-	{"since", "with --changes: detected since a `date`, or in a period such as 7d", false},
+var searchFilters = []struct{ flag, help string }{
+	{"kind", "a `kind` of provision, such as obligation or prohibition"},
+	{"theme", "a `theme` of the model's"},
+	{"topic", "a `topic` of the model's"},
+	{"jurisdiction", "a jurisdiction's `code`; US finds US-CA too"},
+	{"publisher", "a publisher's `name`"},
+	{"document", "a document's `id` or name"},
+	{"citation", "the provision's own `citation`, such as 'Article 13(1)'"},
+	{"provision", "the provision's `id`, which lasts when it is renumbered"},
+	{"actor", "a `party` that is bound, by its name or its definition; or firm, authority or individual"},
+	{"risk", "the `id` of a risk in your register, or any"},
+	{"deadline-within", "it must be done within this `period`, such as P30D or PT72H"},
+	{"cites", "it cites `ID_OR_NAME[#CITATION]`, under any of that document's names"},
+	{"amends", "it amends `ID_OR_NAME[#CITATION]`"},
+	{"like", "it corresponds to `DOCUMENT#CITATION`; with no citation, compare the whole with --document"},
+	{"as-of", "the texts as they were at the end of a `date`, or at an RFC 3339 time"},
+	{"since", "with --changes: detected since a `date`, or in a period such as 7d"},
 }
 
 // searchFlags are those of `regstream search` that are not settings.
@@ -83,11 +80,7 @@ func addSearchFlags(cmd *cobra.Command) *searchFlags {
 	}
 	flags := cmd.Flags()
 	for _, filter := range searchFilters {
-		declare := flags.StringArray
-		if filter.hasCommas {
-			declare = flags.StringSlice
-		}
-		f.filters[strings.ReplaceAll(filter.flag, "-", "_")] = declare(filter.flag, nil, filter.help)
+		f.filters[strings.ReplaceAll(filter.flag, "-", "_")] = flags.StringArray(filter.flag, nil, filter.help)
 	}
 	flags.BoolVar(&f.options.Changes, "changes", false, "find changes, the newest first, in place of provisions")
 	flags.BoolVar(&f.firstVersions, "first-versions", false, "with --changes: also those that only bring a new document")

@@ -8,17 +8,36 @@ import (
 	"regstream/schemas"
 )
 
-func (f *facets) addActor(actor *schemas.Actor) {
-	f.add(facetActorType, actor.Type)
-	for _, name := range append([]string{actor.Text}, actor.Covers...) {
-		stems := terms.Keywords(name)
-		for i, stem := range stems {
-			if i > 0 {
-				f.add(facetActor, stems[i-1], stem)
-			}
-			if !isMisleading(stems, i, actor.Type) {
-				f.add(facetActor, stem)
-			}
+// addParties takes those that a provision binds beside its actor.
+func (f *facets) addParties(p *schemas.Provision, others []Party, o *outline) {
+	if p.Actor == nil {
+		return
+	}
+	for _, party := range append([]Party{{p.Actor.Text, p.Actor.Type, p.Actor.Covers}}, others...) {
+		f.add(facetActorType, party.Type)
+		f.addPairs(party.Text)
+		for _, name := range party.Covers {
+			f.addPairs(name)
+			f.addSingleWords(name, party.Type)
+		}
+		for _, member := range o.membersOf(party) {
+			f.addSingleWords(member.Text, member.Type)
+		}
+	}
+}
+
+func (f *facets) addPairs(name string) {
+	stems := terms.Keywords(name)
+	for i := 1; i < len(stems); i++ {
+		f.add(facetActor, stems[i-1], stems[i])
+	}
+}
+
+func (f *facets) addSingleWords(name, actorType string) {
+	stems := terms.Keywords(name)
+	for i, stem := range stems {
+		if !isMisleading(stems, i, actorType) {
+			f.add(facetActor, stem)
 		}
 	}
 }

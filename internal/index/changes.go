@@ -75,6 +75,9 @@ func (w *documentWriter) addChangesOf(
 	if len(changes) == 0 {
 		return nil
 	}
+	if err := w.loadOutline(ctx); err != nil {
+		return err
+	}
 	slices.SortFunc(changes, func(a, b stored[*schemas.Change]) int {
 		return cmp.Or(sidesOf(a.event)[0].Position-sidesOf(b.event)[0].Position, strings.Compare(a.event.ID, b.event.ID))
 	})
@@ -95,7 +98,7 @@ func (w *documentWriter) addChangesOf(
 		isFirst := c.FirstVersion || (c.DetectedAt.IsZero() && revision == 1)
 		rows.add(seq, w.id, w.generation, revision, c.ID, c.Type, cmp.Or(c.Role, schemas.RoleProvision), c.ProvisionID,
 			sides[0].Citation, isFirst, c.ReaderChanged, detected, textColumn(c.Before), textColumn(c.After), row.bytes)
-		tokens.add(seq, deadlineColumn(sides...), wordsOfChange(sides), facetsOfChange(c, isFirst).String())
+		tokens.add(seq, deadlineColumn(sides...), wordsOfChange(sides), facetsOfChange(c, isFirst, w.outline).String())
 	}
 	if err := w.insert(ctx, rows, tokens); err != nil {
 		return err
@@ -120,22 +123,16 @@ func textColumn(p *schemas.Provision) any {
 	return p.Text
 }
 
-func wordsOfChange(sides []*schemas.Provision) string {
-	lines := make([]string, len(sides))
-	for i, p := range sides {
-		lines[i] = wordsOf(p.Text)
-	}
-	return strings.Join(lines, "_") // no phrase runs from one text into the other
-}
-
-func facetsOfChange(c *schemas.Change, isFirst bool) facets {
+func facetsOfChange(c *schemas.Change, isFirst bool, o *outline) facets {
 	var f facets
 	if !isFirst {
 		f.add(facetLaterVersion)
 	}
 	f.addDocument(c.DocumentID, &c.Metadata)
 	for _, p := range sidesOf(c) {
-		f.addProvision(p, nil)
+		f.addOwnPlace(p, nil, o.numbering)
+		f.addProvision(p)
+		f.addParties(p, o.otherParties(p), o)
 	}
 	return f
 }

@@ -93,7 +93,7 @@ func (p *compared) consider(other *compared, score float64) {
 }
 
 func (p *compared) pair() Pair {
-	pair := Pair{Provision: p.Provision, Score: math.Round(1e4*p.score) / 1e4}
+	pair := Pair{Provision: p.Provision, Score: roundScore(p.score)}
 	if p.nearest != nil {
 		pair.NearestCitation = p.nearest.Citation
 	}

@@ -1,11 +1,14 @@
 package index
 
 import (
+	"cmp"
+	"database/sql"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"regstream/internal/index/duties"
 	"regstream/schemas"
 )
 
@@ -39,15 +42,22 @@ func hoursOfLimit(limit schemas.TimeLimit) (hours float64, ok bool) {
 	return hours, ok
 }
 
-var deadlineWords = regexp.MustCompile(`(?i)^(?:within|not? later than)\b`)
+// Deadline is a time limit within which something is to be done.
+type Deadline struct {
+	Text    string `json:"text"`
+	Trigger string `json:"trigger"` // the event that it is counted from, or ""
+}
 
-// IsDeadline reports whether something is to be done within a time limit. The first release stored no relation, so its
-// limits are known by their words.
-func IsDeadline(limit schemas.TimeLimit) bool {
-	if limit.Relation == "" {
-		return deadlineWords.MatchString(limit.Text)
+// deadlinesOf gives those of a provision. If mostHours is set, it gives only the periods that are no longer.
+func deadlinesOf(p *schemas.Provision, mostHours sql.NullFloat64) (all []Deadline) {
+	for _, limit := range p.TimeLimits {
+		hours, isPeriod := hoursOfLimit(limit)
+		fits := !mostHours.Valid || (isPeriod && hours <= mostHours.Float64)
+		if fits && duties.IsDeadline(p, limit) {
+			all = append(all, Deadline{Text: limit.Text, Trigger: cmp.Or(limit.Trigger, new(schemas.Trigger)).Text})
+		}
 	}
-	return limit.Relation == schemas.RelationWithin
+	return all
 }
 
 // deadlineOf gives the shortest time within which a provision says that something is to be done.
@@ -55,7 +65,7 @@ func deadlineOf(p *schemas.Provision) (hours float64, ok bool) {
 	hours = math.Inf(1)
 	for _, limit := range p.TimeLimits {
 		own, isPeriod := hoursOfLimit(limit)
-		if isPeriod && IsDeadline(limit) {
+		if isPeriod && duties.IsDeadline(p, limit) {
 			hours = min(hours, own)
 		}
 	}

@@ -27,12 +27,10 @@ const (
 	facetRisk         = "risk"
 	facetAnyRisk      = "any risk"
 	facetDeadline     = "deadline"
-	facetOwn          = "own" // its own place
+	facetOwn          = "own"     // its own place
+	facetDecimal      = "decimal" // where it stands, 6.1 is a part of 6
 	facetCites        = "cites"
 	facetAmends       = "amends"
-	// These two follow a place's other values. "In" has each unit around a citation too, and "at" only that one.
-	placeIn = "in"
-	placeAt = "at"
 )
 
 // A provision that cites a long list of ranges is found by the first of them only.
@@ -79,8 +77,7 @@ func (f *facets) addDocument(id string, m *schemas.Metadata) {
 	f.add(facetPublisher, folded(m.Publisher))
 }
 
-// addProvision takes the citations of its clauses, if they are known.
-func (f *facets) addProvision(p *schemas.Provision, clauses []string) {
+func (f *facets) addProvision(p *schemas.Provision) {
 	f.add(facetProvision, p.ID)
 	f.add(facetKind, folded(p.Kind))
 	f.add(facetTheme, folded(p.Theme))
@@ -92,10 +89,6 @@ func (f *facets) addProvision(p *schemas.Provision, clauses []string) {
 	if hours, ok := deadlineOf(p); ok {
 		f.add(facetDeadline, strconv.Itoa(deadlineClass(hours)))
 	}
-	if p.Actor != nil {
-		f.addActor(p.Actor)
-	}
-	f.addOwnPlace(p, clauses)
 	for _, a := range p.Amends {
 		names := terms.NamesOfInstrument(a.Instrument, a.Identifier, a.Targets)
 		f.addPlaces(facetAmends, names, a.Targets)
@@ -117,53 +110,4 @@ func pointsAt(p *schemas.Provision, link schemas.Link) (names, targets []string)
 	}
 	targets = terms.Targets(link.Reference)
 	return terms.NamesOfInstrument(link.Instrument, link.Identifier, targets), targets
-}
-
-func (f *facets) addOwnPlace(p *schemas.Provision, clauses []string) {
-	if clauses == nil { // so it may hold any citation below its own
-		f.add(facetOwn, "", placeAt, terms.PathOf(p.Citation).String())
-	}
-	for _, citation := range append([]string{p.Citation}, clauses...) {
-		f.addOwnUnits(citation)
-		if number, isArticle := strings.CutPrefix(citation, "Article "); isArticle && strings.Contains(number, ".") {
-			f.addOwnUnits(number) // so that 13.1 finds Article 13.1
-		}
-	}
-}
-
-func (f *facets) addOwnUnits(citation string) {
-	for _, prefix := range terms.PathOf(citation).Prefixes() {
-		f.add(facetOwn, "", placeIn, prefix.String())
-	}
-}
-
-func (f *facets) addPlaces(kind string, names, targets []string) {
-	paths := make([]terms.Path, len(targets))
-	for i, target := range targets {
-		paths[i] = terms.PathOf(target)
-	}
-	for _, name := range names {
-		forms := []string{name}
-		if terms.Undated(name) != name {
-			forms = append(forms, undatedName(name))
-		}
-		for _, form := range forms {
-			f.add(kind, form)
-			for _, path := range paths {
-				f.add(kind, form, placeAt, path.String())
-				for _, prefix := range path.Prefixes() {
-					f.add(kind, form, placeIn, prefix.String())
-				}
-			}
-		}
-	}
-}
-
-// overlapping asks for a place that is a citation, is inside it, or has it inside.
-func overlapping(kind, name string, path terms.Path) match {
-	places := []match{has(kind, name, placeIn, path.String())}
-	for _, outer := range path[:max(len(path)-1, 0)].Prefixes() {
-		places = append(places, has(kind, name, placeAt, outer.String()))
-	}
-	return anyOf(places...)
 }

@@ -50,7 +50,7 @@ func (x *Index) filterOf(ctx context.Context, q Query) (filter, error) {
 		if len(path) == 0 {
 			return f, badFilter("citation", "%.50q has no number", q.Citation)
 		}
-		parts = append(parts, overlapping(facetOwn, "", path))
+		parts = append(parts, ownPlaceMatch(path))
 	}
 	if q.DeadlineWithin != "" {
 		f.deadline.Float64, f.deadline.Valid = periodHours(q.DeadlineWithin)
@@ -115,7 +115,7 @@ func (x *Index) wordsMatch(ctx context.Context, words terms.Search) (match, erro
 	if ids == nil {
 		return textMatch(words), err
 	}
-	itself := allOf(anyMatch(ids, documentMatch), overlapping(facetOwn, "", words.Citations[0].Path))
+	itself := allOf(anyMatch(ids, documentMatch), ownPlaceMatch(words.Citations[0].Path))
 	return anyOf(textMatch(words), itself), err
 }
 
@@ -130,7 +130,7 @@ func textMatch(words terms.Search) match {
 		parts = append(parts, phrase(stems...))
 	}
 	for _, c := range words.Citations {
-		parts = append(parts, anyOf(overlapping(facetOwn, "", c.Path), phrase(c.Mention...)))
+		parts = append(parts, anyOf(ownPlaceMatch(c.Path), phrase(c.Mention...)))
 	}
 	return allOf(parts...)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"slices"
-	"strings"
 	"time"
 
 	"regstream/internal/index/terms"
@@ -22,25 +21,25 @@ type Amendment struct {
 	DocumentID  string `json:"document_id"`
 	Title       string `json:"title"`
 	ProvisionID string `json:"provision_id"`
-	Citation    string `json:"citation"`
+	Citation    string `json:"citation"` // of its clause, or else of its provision
 	SourceURL   string `json:"source_url"`
 	// Date is that document's effective_from, or else its commencement, or else its published_at, if it has any.
 	Date time.Time `json:"date,omitzero"`
 }
 
-// Touches reports whether the amendment changes a provision of the document that it amends.
-func (a Amendment) Touches(p *schemas.Provision) bool {
+// touches reports whether the amendment changes a provision of the document that it amends.
+func (a Amendment) touches(p *schemas.Provision, numbering terms.Numbering) bool {
 	if a.Action == schemas.ActionRepeal && len(a.Targets) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(a.Targets, func(target string) bool { return terms.Overlap(target, p.Citation) })
+	return slices.ContainsFunc(a.Targets, func(target string) bool { return numbering.Overlap(target, p.Citation) })
 }
 
 // AmendedBy gives the instructions in the current revisions of other documents that change a document, by date. Those
 // of another country are left out: they change its own act of that name, or its own copy of the law.
 func (x *Index) AmendedBy(ctx context.Context, id string) ([]Amendment, error) {
 	const query = `select p.seq, a.position, own.jurisdiction, r.seq, r.jurisdiction,
-			a.action, a.targets, a.text, r.document_id, r.title, p.id, p.citation, p.source_url
+			a.action, a.targets, a.text, r.document_id, r.title, p.id, a.citation, p.source_url
 		from document_names n
 		cross join amendments a cross join provision_history p cross join revisions r
 		cross join documents d cross join revisions own
@@ -62,10 +61,7 @@ func (x *Index) AmendedBy(ctx context.Context, id string) ([]Amendment, error) {
 			return err
 		}
 		seen[key] = true
-		a.Targets = []string{}
-		if targets != "" {
-			a.Targets = strings.Split(targets, listSeparator)
-		}
+		a.Targets = splitList(targets)
 		all = append(all, a)
 		revisions = append(revisions, revision)
 		return nil

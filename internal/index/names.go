@@ -74,11 +74,19 @@ func (x *Index) placeMatch(ctx context.Context, kind, text string) (match, error
 	case citation != "" && len(path) == 0:
 		return match{}, badFilter(kind, "%.50q has no number", citation)
 	}
+	ids, err := x.documentsCalled(ctx, document)
+	if err != nil {
+		return match{}, err
+	}
+	isDecimal, err := x.decimalMatch(ctx, ids, path)
+	if err != nil {
+		return match{}, err
+	}
 	under := func(name string) match {
 		if len(path) == 0 {
 			return has(kind, name)
 		}
-		return anyOf(overlapping(kind, name, path), has(kind, name, placeAt, ""))
+		return anyOf(overlapping(kind, name, path, isDecimal), has(kind, name, placeAt, ""))
 	}
 	parts := []match{nothing()}
 	for _, name := range typed {
@@ -86,10 +94,6 @@ func (x *Index) placeMatch(ctx context.Context, kind, text string) (match, error
 		if terms.Undated(name) == name {
 			parts = append(parts, under(undatedName(name)))
 		}
-	}
-	ids, err := x.documentsCalled(ctx, document)
-	if err != nil {
-		return match{}, err
 	}
 	for _, id := range ids {
 		names, home, err := x.namesOf(ctx, id)
@@ -108,6 +112,28 @@ func (x *Index) placeMatch(ctx context.Context, kind, text string) (match, error
 		}
 	}
 	return anyOf(parts...), nil
+}
+
+// decimalMatch asks for the provisions whose reference to 6.1 of some documents is to a part of 6. Those documents'
+// trees tell. If the index has none of them, or they differ, each provision is taken to cite as it is numbered itself.
+func (x *Index) decimalMatch(ctx context.Context, ids []string, path terms.Path) (match, error) {
+	decimal := 0
+	for _, id := range ids {
+		numbering, err := x.Numbering(ctx, id)
+		if err != nil {
+			return match{}, err
+		}
+		if numbering.IsDecimal(path) {
+			decimal++
+		}
+	}
+	switch {
+	case len(ids) > 0 && decimal == len(ids):
+		return match{}, nil
+	case len(ids) > 0 && decimal == 0:
+		return nothing(), nil
+	}
+	return has(facetDecimal), nil
 }
 
 // Resolve gives the id of the document that a reference or an amendment names, in a provision of some jurisdiction. It

@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -74,45 +73,4 @@ func (s *search) describeHistory(ctx context.Context) ([]string, error) {
 	}
 	const note = "The index's history starts on %s. A document whose own history starts after %s is left out."
 	return []string{fmt.Sprintf(note, start.Format(time.DateOnly), s.query.AsOf.UTC().Format(time.DateOnly))}, nil
-}
-
-// explainNothing names each value of a query that no provision has at all, since it may be a slip.
-func (x *Index) explainNothing(ctx context.Context, q Query) ([]string, error) {
-	first, err := x.Documents(ctx, "", 1)
-	if err != nil || len(first) == 0 {
-		return []string{"The index has no documents yet."}, err
-	}
-	notes := []string{}
-	names := slices.Clone(q.Documents)
-	for _, place := range []string{q.Cites, q.Amends} {
-		name, _, err := x.splitPlace(ctx, place)
-		if err != nil {
-			return nil, err
-		}
-		if name != "" {
-			names = append(names, name)
-		}
-	}
-	for _, text := range names {
-		ids, err := x.documentsCalled(ctx, text)
-		if err != nil {
-			return nil, err
-		}
-		if ids == nil {
-			notes = append(notes, fmt.Sprintf("No document in the index has the id or name %.200q.", text))
-		}
-	}
-	for _, label := range append(q.labels(), label{facetRisk, q.Risks}, label{facetActor, q.Actors}) {
-		for _, value := range label.values {
-			s := x.dialect.matching(provisionTerms, label.match(value))
-			found, err := column[int64](ctx, x.session, s.statement("t.seq", "limit 1"), s.values...)
-			if err != nil {
-				return nil, err
-			}
-			if found == nil {
-				notes = append(notes, fmt.Sprintf("No provision in the index has the %s %.200q.", label.name, value))
-			}
-		}
-	}
-	return notes, nil
 }

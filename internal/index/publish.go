@@ -8,12 +8,21 @@ import (
 	"strings"
 	"time"
 
+	"regstream/internal/index/duties"
 	"regstream/internal/index/terms"
 	"regstream/schemas"
 )
 
 // listSeparator stands between the items of a column that has several.
 const listSeparator = " | "
+
+// splitList reads such a column. The list is never nil.
+func splitList(column string) []string {
+	if column == "" {
+		return []string{}
+	}
+	return strings.Split(column, listSeparator)
+}
 
 // revisionRows is a revision that is ready to be written.
 type revisionRows struct {
@@ -112,17 +121,20 @@ const (
 
 // provisionRows are the rows that provisions have in each table.
 type provisionRows struct {
-	history, terms, limits, risks, references, amendments batch
+	history, terms, limits, parties, risks, references, amendments batch
 }
 
 func (w *documentWriter) addProvisions(ctx context.Context, r revisionRows) error {
+	if err := w.loadOutline(ctx); err != nil {
+		return err
+	}
 	first, err := w.nextSeq(ctx, "provision_history")
 	if err != nil {
 		return err
 	}
-	citations := map[string][]string{}
+	clauses := map[string][]*schemas.Clause{}
 	for _, c := range eventsOf(r.clauses) {
-		citations[c.ProvisionID] = append(citations[c.ProvisionID], c.Citation)
+		clauses[c.ProvisionID] = append(clauses[c.ProvisionID], c)
 	}
 	citeLinkedProvisions(eventsOf(r.provisions))
 	var common facets
@@ -130,8 +142,9 @@ func (w *documentWriter) addProvisions(ctx context.Context, r revisionRows) erro
 	common.addDocument(r.document.event.DocumentID, &r.document.event.Metadata)
 	rows := provisionRows{
 		history:    batch{into: "provision_history"},
-		terms:      batch{into: "provision_terms (seq, revision_seq, deadline_hours, heading, words, facets)"},
+		terms:      batch{into: "provision_terms (seq, revision_seq, deadline_hours, words, facets)"},
 		limits:     batch{into: "time_limits"},
+		parties:    batch{into: "provision_parties"},
 		risks:      batch{into: "provision_risks"},
 		references: batch{into: "provision_references"},
 		amendments: batch{into: "amendments"},
@@ -139,11 +152,17 @@ func (w *documentWriter) addProvisions(ctx context.Context, r revisionRows) erro
 	for i, row := range r.provisions {
 		seq, p := first+int64(i), row.event
 		own := slices.Clone(common)
-		own.addProvision(p, citations[p.ID])
-		rows.terms.add(seq, w.seq, deadlineColumn(p), wordsOf(headingOf(p)), wordsOf(p.Text), own.String())
-		rows.add(seq, w.seq, row)
+		others := w.outline.otherParties(p)
+		own.addOwnPlace(p, clauses[p.ID], w.outline.numbering)
+		own.addProvision(p)
+		own.addParties(p, others, w.outline)
+		rows.terms.add(seq, w.seq, deadlineColumn(p), wordsOf(p), own.String())
+		rows.add(seq, w.seq, row, others)
+		rows.addAmendments(seq, p, clauses[p.ID])
 	}
-	err = w.insert(ctx, &rows.history, &rows.terms, &rows.limits, &rows.risks, &rows.references, &rows.amendments)
+	err = w.insert(ctx,
+		&rows.history, &rows.terms, &rows.limits, &rows.parties, &rows.risks, &rows.references, &rows.amendments,
+		labelRows(eventsOf(r.provisions)))
 	if err != nil {
 		return err
 	}
@@ -170,23 +189,7 @@ func citeLinkedProvisions(provisions []*schemas.Provision) {
 	}
 }
 
-// wordsOf gives the stems of as much of a text as is searched. PostgreSQL indexes up to 1 MB of a row, and a change has
-// two texts and its facets.
-func wordsOf(text string) string {
-	const mostBytes = 300_000
-	line := terms.Line(terms.Stems(text))
-	return line[:strings.LastIndexByte(line[:min(len(line), mostBytes)], ' ')+1]
-}
-
-// headingOf gives the words that say what a provision is about: its nearest heading, and the term that it defines.
-func headingOf(p *schemas.Provision) string {
-	if len(p.SectionPath) == 0 {
-		return p.Term
-	}
-	return strings.TrimSpace(p.SectionPath[len(p.SectionPath)-1] + " " + p.Term)
-}
-
-func (rows *provisionRows) add(seq, revisionSeq int64, row stored[*schemas.Provision]) {
+func (rows *provisionRows) add(seq, revisionSeq int64, row stored[*schemas.Provision], others []Party) {
 	p := row.event
 	actor := cmp.Or(p.Actor, new(schemas.Actor))
 	rows.history.add(seq, revisionSeq, p.ID, p.Position, p.Citation, p.Kind, p.Theme, p.Topic, p.Subtopic, p.Label,
@@ -196,7 +199,10 @@ func (rows *provisionRows) add(seq, revisionSeq int64, row stored[*schemas.Provi
 		var hours sql.NullFloat64
 		hours.Float64, hours.Valid = hoursOfLimit(limit)
 		rows.limits.add(seq, limit.Text, limit.Relation, limit.Duration, hours, limit.BusinessDays,
-			cmp.Or(limit.Date, limit.DayOfYear), cmp.Or(limit.Trigger, new(schemas.Trigger)).Text)
+			cmp.Or(limit.Date, limit.DayOfYear), cmp.Or(limit.Trigger, new(schemas.Trigger)).Text, duties.IsDeadline(p, limit))
+	}
+	for i, party := range others {
+		rows.parties.add(seq, i, party.Text, party.Type, strings.Join(party.Covers, listSeparator))
 	}
 	for _, risk := range p.Risks {
 		rows.risks.add(seq, risk.ID, risk.Score)
@@ -205,10 +211,37 @@ func (rows *provisionRows) add(seq, revisionSeq int64, row stored[*schemas.Provi
 		_, targets := pointsAt(p, link)
 		rows.references.add(seq, link.Text, link.Instrument, link.Identifier, strings.Join(targets, listSeparator))
 	}
+}
+
+func (rows *provisionRows) addAmendments(seq int64, p *schemas.Provision, clauses []*schemas.Clause) {
 	for i, a := range p.Amends {
+		citation := cmp.Or(citationOfWords(a.Text, clauses), p.Citation)
 		for _, name := range terms.NamesOfInstrument(a.Instrument, a.Identifier, a.Targets) {
 			rows.amendments.add(seq, i, clip(name), a.Instrument, a.Identifier, strings.Join(a.Targets, listSeparator),
-				a.Action, a.Text)
+				a.Action, a.Text, citation)
 		}
 	}
+}
+
+// citationOfWords gives the citation of the clause in which an amendment's new words start, since one provision may have
+// many instructions. It is "" unless just one citation fits.
+func citationOfWords(words string, clauses []*schemas.Clause) (citation string) {
+	if words == "" {
+		return ""
+	}
+	const openingBytes = 80
+	opening := words[:min(len(words), openingBytes)]
+	for _, c := range clauses {
+		// The new words may start with a short clause of their own, such as a heading.
+		quoted := strings.TrimLeft(c.Text, `‘“"'`)
+		isFirst := quoted != c.Text && strings.HasPrefix(words, quoted+" ")
+		if !isFirst && !strings.Contains(c.Text, opening) {
+			continue
+		}
+		if citation != "" && citation != c.Citation {
+			return ""
+		}
+		citation = c.Citation
+	}
+	return citation
 }

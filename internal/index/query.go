@@ -88,6 +88,9 @@ func (q *Query) set(name string, values []string, now time.Time) (err error) {
 		"publisher": &q.Publishers, "document": &q.Documents, "actor": &q.Actors, "risk": &q.Risks,
 	}
 	if list := lists[name]; list != nil {
+		if slices.Contains(takeCommas, name) {
+			values = splitAtCommas(values)
+		}
 		if len(values) > mostValues {
 			return badFilter(name, "it has over %d values", mostValues)
 		}
@@ -124,6 +127,18 @@ func (q *Query) set(name string, values []string, now time.Time) (err error) {
 		*texts[name] = value
 	}
 	return err
+}
+
+// takeCommas are the filters whose values are codes, so that several may come in one, as in R1,R2.
+var takeCommas = []string{"kind", "theme", "topic", "jurisdiction", "risk"}
+
+func splitAtCommas(values []string) (all []string) {
+	for _, value := range values {
+		for part := range strings.SplitSeq(value, ",") {
+			all = append(all, strings.TrimSpace(part))
+		}
+	}
+	return all
 }
 
 // shortPeriod has no m, which one reader means as minutes and another as months.

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"strings"
 
 	"regstream/internal/index/terms"
@@ -42,14 +43,16 @@ func newRanker(words terms.Search) ranker {
 	for _, c := range words.Citations {
 		r.needles = append(r.needles, terms.Line(c.Mention))
 		r.cited = append(r.cited, facet(facetOwn, "", placeIn, c.Path.String()))
-		for _, outer := range c.Path.Prefixes() {
+		r.holders = append(r.holders, facet(facetOwn, "", placeStem, c.Path.String()))
+		for _, outer := range c.Path.SureUnits() {
 			r.holders = append(r.holders, facet(facetOwn, "", placeAt, outer.String()))
 		}
 	}
 	return r
 }
 
-func (r ranker) score(heading, words, facets string) float64 {
+func (r ranker) score(column, facets string) float64 {
+	heading, words, _ := strings.Cut(column, betweenTexts)
 	length := strings.Count(words, " ")
 	score := inHeading*countFound(heading, r.needles) + sideBySide*countFound(words, r.pairs)
 	for _, needle := range r.needles {
@@ -66,6 +69,9 @@ func countFound(text string, needles []string) (count float64) {
 	}
 	return count
 }
+
+// roundScore gives a score as it is shown.
+func roundScore(score float64) float64 { return math.Round(1e4*score) / 1e4 }
 
 // frequencyWeight is BM25's weight for a word that a text of some length has so many times.
 func frequencyWeight(count, length int) float64 {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
-	"fmt"
 	"slices"
 
 	"regstream/schemas"
@@ -13,38 +11,6 @@ import (
 
 // Matches are ranked in groups of so many, which bounds what a search for a common word costs.
 const defaultRankedTogether = 1000
-
-// Hit is a provision that a search found.
-type Hit struct {
-	*schemas.Provision
-	// Score orders the results of a search for words or for similar provisions. It is 0 in any other.
-	Score float64
-	// AmendedBy has the instructions in other documents that change it.
-	AmendedBy []Amendment
-}
-
-// MarshalJSON gives the provision's fields, and then score and amended_by.
-func (h Hit) MarshalJSON() ([]byte, error) {
-	provision, err := h.Provision.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	amendments, err := json.Marshal(append([]Amendment{}, h.AmendedBy...))
-	return fmt.Appendf(provision[:len(provision)-1], `,"score":%.4g,"amended_by":%s}`, h.Score, amendments), err
-}
-
-// UnmarshalJSON reads what MarshalJSON gives.
-func (h *Hit) UnmarshalJSON(data []byte) error {
-	var own struct {
-		Score     float64     `json:"score"`
-		AmendedBy []Amendment `json:"amended_by"`
-	}
-	if err := json.Unmarshal(data, &own); err != nil {
-		return err
-	}
-	*h = Hit{Provision: new(schemas.Provision), Score: own.Score, AmendedBy: own.AmendedBy}
-	return h.Provision.UnmarshalJSON(data)
-}
 
 // Results is a page of provisions.
 type Results struct {
@@ -242,16 +208,16 @@ func (s *search) ranked(ctx context.Context) ([]candidate, error) {
 // scoreGroup gives the matches of the cursor's group in the order of seq, and one more if there is another group.
 func (s *search) scoreGroup(ctx context.Context) (group []candidate, err error) {
 	ranker := newRanker(s.filter.words)
-	columns := "t.seq, t.heading, t.words, ''"
+	columns := "t.seq, t.words, ''"
 	if s.filter.words.Citations != nil {
-		columns = "t.seq, t.heading, t.words, t.facets"
+		columns = "t.seq, t.words, t.facets"
 	}
 	limit := s.rankedTogether + 1
 	err = s.read(ctx, columns, match{}, s.at.After, limit, func() { group = nil }, func(rows *sql.Rows) error {
 		var seq int64
-		var heading, words, facets string
-		err := rows.Scan(&seq, &heading, &words, &facets)
-		group = append(group, candidate{seq, ranker.score(heading, words, facets)})
+		var words, facets string
+		err := rows.Scan(&seq, &words, &facets)
+		group = append(group, candidate{seq, ranker.score(words, facets)})
 		return err
 	})
 	return group, err
@@ -272,35 +238,14 @@ func sortByScore(found []candidate) {
 	})
 }
 
-func (s session) provisionsAt(ctx context.Context, found []candidate) ([]*schemas.Provision, error) {
+func seqsOf(found []candidate) []int64 {
 	seqs := make([]int64, len(found))
 	for i, c := range found {
 		seqs[i] = c.seq
 	}
-	return eventsAt[*schemas.Provision](ctx, s, "provision_history", seqs)
+	return seqs
 }
 
-func (s *search) hits(ctx context.Context, found []candidate) ([]Hit, error) {
-	provisions, err := s.provisionsAt(ctx, found)
-	if err != nil {
-		return nil, err
-	}
-	hits := make([]Hit, len(found))
-	byDocument := map[string][]Amendment{}
-	for i, p := range provisions {
-		amendments, isKnown := byDocument[p.DocumentID]
-		if !isKnown {
-			if amendments, err = s.AmendedBy(ctx, p.DocumentID); err != nil {
-				return nil, err
-			}
-			byDocument[p.DocumentID] = amendments
-		}
-		hits[i] = Hit{Provision: p, Score: found[i].score}
-		for _, a := range amendments {
-			if a.Touches(p) && (s.query.AsOf.IsZero() || !a.Date.After(s.query.AsOf)) {
-				hits[i].AmendedBy = append(hits[i].AmendedBy, a)
-			}
-		}
-	}
-	return hits, nil
+func (s session) provisionsAt(ctx context.Context, found []candidate) ([]*schemas.Provision, error) {
+	return eventsAt[*schemas.Provision](ctx, s, "provision_history", seqsOf(found))
 }

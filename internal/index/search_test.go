@@ -16,6 +16,7 @@ import (
 
 func init() {
 	contract["words, phrases and citations"] = testWords
+	contract["headings, and both spellings"] = testHeadingsAndSpellings
 	contract["any text is only text"] = testAnyText
 	contract["filters"] = testFilters
 	contract["a bad filter is named"] = testBadFilters
@@ -61,6 +62,22 @@ func testWords(t *testing.T, w *world) {
 			t.Errorf("a search for %q gave %q, want %q in that order", query, got, want)
 		}
 	}
+}
+
+func testHeadingsAndSpellings(_ *testing.T, w *world) {
+	under := func(p *schemas.Provision) { p.SectionPath = []string{"Part 1 Bees", "30 Record keeping"} }
+	w.send(laws.New("act", "Act", "XA").Revise("2024-01-01",
+		rule("1", "Retain each ledger for a day.", under),
+		rule("2", "An organization needs a license and the center’s authorization for such behavior."),
+		rule("3", "The authority analyses the programmes of licensed organisations."),
+	))
+	w.finds(`q="record keeping" ledgers`, "act#1")
+	w.finds(`q="keeping retain"`)
+	w.finds("q=30 days")
+	w.finds("q=organisation licence", "act#2", "act#3")
+	w.finds("q=authorised centres behaviour", "act#2")
+	w.finds("q=analyze program", "act#3")
+	w.finds("q=authority", "act#3")
 }
 
 func testAnyText(t *testing.T, w *world) {
@@ -120,6 +137,14 @@ func testFilters(t *testing.T, w *world) {
 	w.finds("document=the know your client direction&q=files", "in#1")
 	w.finds("risk=r-2", "in#3")
 	w.finds("risk=any", "in#1", "in#3")
+	w.finds("risk=R-1, R-2", "in#1", "in#3")
+	for query, offer := range map[string]string{
+		"kind=duty": "Try: obligation, prohibition.", "jurisdiction=India": "Try: IN, US-CA.", "document=lending": "Try: us.",
+	} {
+		if notes := w.search(query).Notes; len(notes) != 1 || !strings.HasSuffix(notes[0], offer) {
+			t.Errorf("the notes on %q are %q, want one that ends in %q", query, notes, offer)
+		}
+	}
 	notes := strings.Join(w.search("kind=duty&document=nowhere&actor=bnak&cites=LC#1").Notes, " ")
 	for _, slip := range []string{`kind "duty"`, `"nowhere"`, `actor "bnak"`, `"LC"`} {
 		if !strings.Contains(notes, slip) {
@@ -146,7 +171,7 @@ func testBadFilters(t *testing.T, w *world) {
 	}
 }
 
-func testDeadlines(_ *testing.T, w *world) {
+func testDeadlines(t *testing.T, w *world) {
 	limited := func(citation, relation, duration string, businessDays bool) *schemas.Provision {
 		return rule(citation, "Report.", func(p *schemas.Provision) {
 			p.TimeLimits = []schemas.TimeLimit{{Relation: relation, Duration: duration, BusinessDays: businessDays}}
@@ -156,11 +181,26 @@ func testDeadlines(_ *testing.T, w *world) {
 		limited("1", "within", "PT72H", false), limited("2", "within", "P30D", false), limited("3", "within", "P1M", false),
 		limited("4", "within", "P31D", false), limited("5", "within", "P30D", true), limited("6", "for", "P5D", false),
 		limited("7", "every", "P1W", false), rule("8", "Report."),
+		rule("9", "It comes into force on the ninth day.", func(p *schemas.Provision) {
+			p.TimeLimits = []schemas.TimeLimit{
+				{Span: schemas.Span{Start: 20, End: 36}, Text: "on the ninth day", Relation: "within", Duration: "P9D"},
+			}
+		}),
+		rule("10", "Report in an hour, and pay in a year.", func(p *schemas.Provision) {
+			p.TimeLimits = []schemas.TimeLimit{
+				{Text: "in a year", Relation: "within", Duration: "P1Y"},
+				{Text: "in an hour", Relation: "within", Duration: "PT1H", Trigger: &schemas.Trigger{Text: "a sting"}},
+			}
+		}),
 	))
-	w.finds("deadline_within=P30D", "act#1", "act#2", "act#3")
-	w.finds("deadline_within=3d", "act#1")
-	w.finds("deadline_within=PT71H")
-	w.finds("deadline_within=P6W&q=report", "act#1", "act#2", "act#3", "act#4", "act#5")
+	want := []Deadline{{Text: "in an hour", Trigger: "a sting"}}
+	if hits := w.search("deadline_within=2h").Hits; len(hits) != 1 || !slices.Equal(hits[0].Deadlines, want) {
+		t.Errorf("within two hours there is %+v, want one provision with the deadlines %+v", hits, want)
+	}
+	w.finds("deadline_within=P30D", "act#1", "act#2", "act#3", "act#10")
+	w.finds("deadline_within=3d", "act#1", "act#10")
+	w.finds("deadline_within=PT71H", "act#10")
+	w.finds("deadline_within=P6W&q=report", "act#1", "act#2", "act#3", "act#4", "act#5", "act#10")
 }
 
 func testReleasedFields(_ *testing.T, w *world) {

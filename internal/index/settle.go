@@ -39,6 +39,7 @@ type documentWriter struct {
 	id              string
 	changesRead     time.Time
 	waitsForChanges bool
+	outline         *outline // nil until it is needed
 
 	// The current revision. Each time that a document's revisions start again from 1, its generation goes up.
 	seq, generation, revision, step int64
@@ -124,6 +125,9 @@ func (w *documentWriter) take(ctx context.Context, a announcement, all []announc
 	if err != nil {
 		return err
 	}
+	if err := w.useClauses(ctx, r.clauses); err != nil {
+		return err
+	}
 	if err := w.restoreBefore(ctx, r, all); err != nil {
 		return err
 	}
@@ -170,6 +174,9 @@ func (w *documentWriter) addLateClauses(ctx context.Context, a announcement) (is
 		return false, err
 	}
 	if err := w.addClauses(ctx, clauses); err != nil {
+		return false, err
+	}
+	if err := w.useClauses(ctx, clauses); err != nil {
 		return false, err
 	}
 	w.clauses = a.event.Clauses

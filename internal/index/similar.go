@@ -75,7 +75,7 @@ func (s *search) likeSource(ctx context.Context) ([]*schemas.Provision, error) {
 	if err != nil {
 		return nil, err
 	}
-	place := anyOf(has(facetProvision, citation), overlapping(facetOwn, "", terms.PathOf(citation)))
+	place := anyOf(has(facetProvision, citation), ownPlaceMatch(terms.PathOf(citation)))
 	found, err := s.unfiltered().seqs(ctx, allOf(has(facetDocument, id), place), 0, DefaultLimit)
 	if err != nil {
 		return nil, err
@@ -216,14 +216,14 @@ func (s *search) scoreByWords(ctx context.Context, found []candidate, w weights)
 		for i := range chunk {
 			places[chunk[i].seq] = &chunk[i]
 		}
-		query := `select seq, heading, words from provision_terms where seq in ` + placeholders(len(chunk))
+		query := `select seq, words from provision_terms where seq in ` + placeholders(len(chunk))
 		err := s.each(ctx, query, asValues(slices.Collect(maps.Keys(places))), func(rows *sql.Rows) error {
 			var seq int64
-			var heading, words string
-			if err := rows.Scan(&seq, &heading, &words); err != nil {
+			var words string
+			if err := rows.Scan(&seq, &words); err != nil {
 				return err
 			}
-			places[seq].score = w.score(strings.Fields(heading + words))
+			places[seq].score = w.score(strings.Fields(words))
 			return nil
 		})
 		if err != nil {

@@ -43,7 +43,11 @@ type mention struct {
 }
 
 func (s *server) linksOf(ctx context.Context, v *view, cite string) (l links, err error) {
-	places := placesOf(v)
+	numbering, err := s.index.Numbering(ctx, v.ID)
+	if err != nil {
+		return l, err
+	}
+	places := placesOf(v, numbering)
 	if at := places.find([]string{cite}); len(at) > 0 {
 		l.Cited = at[0]
 	}
@@ -102,14 +106,18 @@ func (s *server) outward(ctx context.Context, v *view) (map[string]target, error
 	return targets, nil
 }
 
-// places has the id of the first clause at each citation's path, or of the provision in a revision with no clauses.
-type places map[string]string
+// places finds citations in a revision.
+type places struct {
+	numbering terms.Numbering
+	// ids has the id of the first clause at each citation's path, or of the provision in a revision with no clauses.
+	ids map[string]string
+}
 
-func placesOf(v *view) places {
-	all := places{}
+func placesOf(v *view, numbering terms.Numbering) places {
+	all := places{numbering: numbering, ids: map[string]string{}}
 	add := func(citation, id string) {
-		if path := terms.PathOf(citation).String(); all[path] == "" {
-			all[path] = id
+		if path := terms.PathOf(citation).String(); all.ids[path] == "" {
+			all.ids[path] = id
 		}
 	}
 	for _, c := range v.Clauses {
@@ -127,8 +135,8 @@ func placesOf(v *view) places {
 func (all places) find(citations []string) []string {
 	ids := []string{}
 	for _, citation := range citations {
-		for _, path := range slices.Backward(terms.PathOf(citation).Prefixes()) {
-			id := all[path.String()]
+		for _, path := range slices.Backward(all.numbering.Units(terms.PathOf(citation))) {
+			id := all.ids[path.String()]
 			if id == "" {
 				continue
 			}

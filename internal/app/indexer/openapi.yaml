@@ -313,10 +313,29 @@ components:
       allOf:
         - $ref: "#/components/schemas/Provision"
         - type: object
-          required: [score, amended_by]
+          required: [score, also_binds, deadlines, amended_by]
           properties:
             score: {type: number, description: "It orders the results of q or like, and is 0 otherwise."}
+            also_binds: {type: array, items: {$ref: "#/components/schemas/Party"}}
+            deadlines: {type: array, items: {$ref: "#/components/schemas/Deadline"}}
             amended_by: {type: array, items: {$ref: "#/components/schemas/Amendment"}}
+    Party:
+      type: object
+      description: One that a provision binds beside its actor, in a later sentence or through an authority.
+      required: [text, type, covers]
+      additionalProperties: false
+      properties:
+        text: {type: string}
+        type: {type: string, description: "firm, authority or individual, or empty if that is not known."}
+        covers: {type: array, items: {type: string}, description: The parties that the document's definition names.}
+    Deadline:
+      type: object
+      description: A time within which something is to be done. With deadline_within, a hit has those that fit.
+      required: [text, trigger]
+      additionalProperties: false
+      properties:
+        text: {type: string}
+        trigger: {type: string, description: "The event that it is counted from, or empty."}
     Amendment:
       type: object
       description: An instruction in another document. The fields from document_id on say where it is.

@@ -18,11 +18,13 @@ import (
 func hitForm(q index.Query, risks map[string]string) form[index.Hit] {
 	return form[index.Hit]{
 		columns: slices.Concat(register.Columns, []sheet.Column{
-			{Name: "revision", Kind: sheet.Number}, {Name: "score", Kind: sheet.Number}, {Name: "amended_by"},
+			{Name: "revision", Kind: sheet.Number}, {Name: "score", Kind: sheet.Number},
+			{Name: "also_binds"}, {Name: "deadlines"}, {Name: "amended_by"},
 		}),
 		cells: func(h index.Hit) []string {
 			revision := strconv.FormatInt(h.Revision, 10)
-			return append(register.Cells(h.Provision, risks), revision, score(h.Score), strings.Join(amendedBy(h), " | "))
+			return append(register.Cells(h.Provision, risks), revision, score(h.Score),
+				strings.Join(alsoBinds(h), " | "), strings.Join(deadlines(h), " | "), strings.Join(amendedBy(h), " | "))
 		},
 		headings: []string{"DOCUMENT", "CITATION", "KIND", "TEXT"},
 		row: func(h index.Hit) tableRow {
@@ -53,24 +55,42 @@ func amendedBy(h index.Hit) (all []string) {
 	return all
 }
 
+func describeParty(name string, covers []string) string {
+	if len(covers) == 0 {
+		return name
+	}
+	return name + ", which covers " + strings.Join(covers, ", ")
+}
+
+func alsoBinds(h index.Hit) (all []string) {
+	for _, party := range h.AlsoBinds {
+		all = append(all, party.Text)
+	}
+	return all
+}
+
+func deadlines(h index.Hit) (all []string) {
+	for _, deadline := range h.Deadlines {
+		all = append(all, deadline.Text+", counted from: "+cmp.Or(deadline.Trigger, "no event that was found"))
+	}
+	return all
+}
+
 // remarks show what a query asked about, and what amends the provision.
 func remarks(h index.Hit, q index.Query) (all []string) {
 	if q.Like != "" {
 		all = append(all, "score "+score(h.Score))
 	}
 	if len(q.Actors) > 0 && h.Actor != nil {
-		actor := "actor: " + h.Actor.Text
-		if len(h.Actor.Covers) > 0 {
-			actor += ", which covers " + strings.Join(h.Actor.Covers, ", ")
+		all = append(all, "actor: "+describeParty(h.Actor.Text, h.Actor.Covers))
+		for _, party := range h.AlsoBinds {
+			all = append(all, "also binds: "+describeParty(party.Text, party.Covers))
 		}
-		all = append(all, actor)
 	}
-	for _, limit := range h.TimeLimits {
-		if q.DeadlineWithin == "" || !index.IsDeadline(limit) {
-			continue
+	if q.DeadlineWithin != "" {
+		for _, deadline := range deadlines(h) {
+			all = append(all, "deadline: "+deadline)
 		}
-		event := cmp.Or(limit.Trigger, &schemas.Trigger{Text: "no event that was found"})
-		all = append(all, fmt.Sprintf("deadline: %s, counted from: %s", limit.Text, event.Text))
 	}
 	if len(q.Risks) > 0 {
 		all = append(all, "risks: "+riskIDs(h.Provision))

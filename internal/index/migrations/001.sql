@@ -95,9 +95,19 @@ create table time_limits (
     hours double precision,
     business_days boolean not null,
     date text not null,
-    trigger_text text not null
+    trigger_text text not null,
+    is_deadline boolean not null
 );
 create index time_limits_by_provision on time_limits (provision_seq);
+
+create table provision_parties (
+    provision_seq bigint not null,
+    position bigint not null,
+    party text not null,
+    party_type text not null,
+    covers text not null
+);
+create index parties_by_provision on provision_parties (provision_seq);
 
 create table provision_risks (
     provision_seq bigint not null,
@@ -123,7 +133,8 @@ create table amendments (
     identifier text not null,
     targets text not null,
     action text not null,
-    text text not null
+    text text not null,
+    citation text not null
 );
 create index amendments_by_name on amendments (name);
 create index amendments_by_provision on amendments (provision_seq);
@@ -202,7 +213,6 @@ create table provision_terms (
     seq KEY,
     revision_seq bigint not null,
     deadline_hours double precision,
-    heading text not null,
     words text not null,
     facets text not null
 );
@@ -214,6 +224,20 @@ create table change_terms (
     words text not null,
     facets text not null
 );
+
+-- The values that a filter such as topic can take, to offer after a slip.
+create table labels (
+    name text not null,
+    value text not null,
+    primary key (name, value)
+);
+
+-- The places in a document where 6.1 is a section that was inserted after 6, and no part of it.
+create table numberings (
+    document_id text not null,
+    place text not null
+);
+create index numberings_by_document on numberings (document_id);
 
 -- The events of revisions that are not yet whole.
 create table pending (

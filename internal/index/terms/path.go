@@ -105,12 +105,6 @@ func (p Path) Holds(inner Path) bool {
 	return len(p) > 0 && len(p) <= len(inner) && slices.Equal(p, inner[:len(p)])
 }
 
-// Overlap reports whether one of two citations of a document is the other, or a part of it.
-func Overlap(a, b string) bool {
-	first, second := PathOf(a), PathOf(b)
-	return first.Holds(second) || second.Holds(first)
-}
-
 // Targets gives the citations that a reference points at in another instrument, such as "article 4, point (18)".
 func Targets(ref schemas.Reference) []string {
 	if code := codeOf(ref.Identifier); code.section != "" && len(ref.Targets) < 2 {

@@ -65,7 +65,7 @@ func isLoneS(text string) bool {
 	return ok && !isWordPart(next)
 }
 
-// Stems gives the English stem of each of a text's words.
+// Stems gives the English stem of each of a text's words, which is the same for its British and American spellings.
 func Stems(text string) []string {
 	words := Words(text)
 	known.Lock()
@@ -101,7 +101,7 @@ func stem(word string) string {
 	if len(known.stems) >= mostStems {
 		clear(known.stems)
 	}
-	found = english.Stem(word, true)
+	found = english.Stem(respelled(word), true)
 	known.stems[word] = found
 	return found
 }

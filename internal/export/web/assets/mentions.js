@@ -24,6 +24,20 @@ function newWords(text) {
   return [quote, text.length > most && [" ", button]];
 }
 
+// foldedText shows a text that would fill the screen from a little before its first mark, until it is unfolded.
+function foldedText(text, marks = []) {
+  const most = 1500, lead = 200;
+  const chars = Array.from(text);
+  const whole = () => marked(chars, 0, chars.length, marks);
+  if (chars.length <= most + lead) return whole();
+  const start = marks[0]?.end > most ? marks[0].start - lead : 0;
+  const end = Math.min(start + most, chars.length);
+  const shown = marks.filter((mark) => mark.start >= start && mark.end <= end);
+  const button = el("button.link", { onclick: () => fill(holder, whole()) }, "Show all");
+  const holder = el("span", start > 0 && "…", marked(chars, start, end, shown), end < chars.length && "…", " ", button);
+  return holder;
+}
+
 function effect({ action, targets, text }) {
   return el("p", `${actions[action] ?? action} ${targets.join(", ") || "this document"}`,
     text ? [". The new words are ", newWords(text)] : ".");
@@ -64,5 +78,5 @@ function mentionsView(reading) {
     amendments.length > 0 && el("h2.group", "Amended by"),
     amendments.map(entry("Amends", effect)),
     references.length > 0 && el("h2.group", "Cited by"),
-    references.map(entry("Cites", (mention) => el("div.text", { dir: "auto" }, mention.text))));
+    references.map(entry("Cites", (mention) => el("div.text", { dir: "auto" }, foldedText(mention.text)))));
 }

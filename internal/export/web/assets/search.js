@@ -38,24 +38,31 @@ function wordMarks(text, search) {
   });
 }
 
-function deadlineLine({ text, trigger }) {
-  return el("p", "When: ", text, trigger && `, counted from “${shortened(trigger.text, 80)}”`);
+// timeLines gives the deadlines that a search asked for, or else the first time limits of any sort.
+function timeLines(p, query) {
+  const limits = query.deadline_within ? p.deadlines
+    : p.time_limits.slice(0, 2).map(({ text, trigger }) => ({ text, trigger: trigger?.text }));
+  const counted = (trigger) => trigger && `, counted from “${shortened(trigger, 80)}”`;
+  return limits.map(({ text, trigger }) => el("p", "When: ", text, counted(trigger)));
+}
+
+function partyLine({ text, covers }) {
+  return el("p", "Also binds: ", text, covers.length > 0 && ` (${shortened(covers.join(", "), 80)})`);
 }
 
 // hitCard links to the revision that was searched, if that may not be the latest.
 function hitCard(p, risks, query) {
   const href = documentAddress(p.document_id, { revision: query.as_of && p.revision, at: p.id });
-  const chars = Array.from(p.text);
-  const text = marked(chars, 0, chars.length, wordMarks(p.text, query.q ?? ""));
+  const text = foldedText(p.text, wordMarks(p.text, query.q ?? ""));
   const likeness = query.like && p.score > 0 && `${percent(p.score)} alike`;
   describeRisks([p], risks);
   return el("section.sheet.result", { "data-key": `${p.document_id}-${p.id}`, "data-stop": true, tabindex: -1 },
     el("header",
-      el("h2", el("a", { href }, el("bdi", p.title || p.document_id), p.citation && `, ${p.citation}`)),
+      el("h2", el("a", { href }, el("bdi", shortened(p.title || p.document_id, 120)), p.citation && `, ${p.citation}`)),
       el("span", dotted(likeness, p.jurisdiction, p.publisher, day(p.published_at)))),
     el("div.snippet", { "data-kind": p.kind },
       el("div.text", { dir: "auto" }, text, p.amended_by.map(amendment)),
-      note(p, href, p.time_limits.slice(0, 2).map(deadlineLine), similarLink(p.document_id, p.id, query.as_of))));
+      note(p, href, p.also_binds.map(partyLine), timeLines(p, query), similarLink(p.document_id, p.id, query.as_of))));
 }
 
 function hitList(answer, query) {
