@@ -52,7 +52,7 @@ func (o *outline) otherParties(p *schemas.Provision) []Party {
 	return others
 }
 
-// membersOf gives those of a list of parties, each with its own type and definition. Any other party is its only member.
+// membersOf gives those of a list of parties, each with its own type and definition. A lone party stays as it is.
 func (o *outline) membersOf(list Party) []Party {
 	names := betweenParties.Split(list.Text, -1)
 	if len(names) == 1 {

@@ -223,8 +223,8 @@ func (rows *provisionRows) addAmendments(seq int64, p *schemas.Provision, clause
 	}
 }
 
-// citationOfWords gives the citation of the clause in which an amendment's new words start, since one provision may have
-// many instructions. It is "" unless just one citation fits.
+// citationOfWords gives the citation of the clause in which an amendment's new words start, since one provision may
+// have many instructions. It is "" unless just one citation fits.
 func citationOfWords(words string, clauses []*schemas.Clause) (citation string) {
 	if words == "" {
 		return ""

@@ -61,7 +61,8 @@ func (x *Index) documentsWith(ctx context.Context, words string) ([]string, erro
 	}
 	const query = `select d.id, coalesce(n.name, '') from documents d
 		left join document_names n on n.document_id = d.id where d.revision_seq is not null order by d.id`
-	ids, _, err := listing[string]{query: query, scan: scan}.read(ctx, x.session, Window{Search: words, Limit: MostResults})
+	names := listing[string]{query: query, scan: scan}
+	ids, _, err := names.read(ctx, x.session, Window{Search: words, Limit: MostResults})
 	ids = slices.Compact(ids)
 	return ids[:min(len(ids), few)], err
 }

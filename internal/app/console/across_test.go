@@ -54,7 +54,8 @@ func searchAcross(t *testing.T, b browser) {
 	b.await(focusIs + `"Article 3(2)"`)
 	b.back()
 	b.await(`$$(".result").length === 1 && $("input[type=search]").value === "accounts anonymous"`)
-	b.run(`const text = "wax ".repeat(900) + "honey"; fill($(".result .text"), foldedText(text, wordMarks(text, "honey")))`)
+	b.run(`const text = "wax ".repeat(900) + "honey";
+		fill($(".result .text"), foldedText(text, wordMarks(text, "honey")))`)
 	b.await(`$(".result .text").textContent.length < 300 && $(".result mark").textContent === "honey"`)
 	b.click(".result button", "Show all")
 	b.await(`$(".result .text").textContent.length === 3605`)

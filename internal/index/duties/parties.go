@@ -1,5 +1,5 @@
-// Package duties reads what a search needs to know of a provision beyond its own fields: whom else it binds, and which of
-// its time limits are deadlines.
+// Package duties reads what a search needs to know of a provision beyond its own fields: whom else it binds, and
+// which of its time limits are deadlines.
 package duties
 
 import (
@@ -29,9 +29,9 @@ var (
 	commas     = prose.SetOf(",")
 )
 
-// Parties gives all that a provision binds or empowers, beginning with its actor. The others are the actors of its later
-// sentences, and those to whom an authority is to pass a duty on, as in "Member States shall ensure that firms report".
-// They have a text and a type only, and one may come twice.
+// Parties gives all that a provision binds or empowers, beginning with its actor. The others are the actors of its
+// later sentences, and those to whom an authority is to pass a duty on, as in "Member States shall ensure that firms
+// report". They have a text and a type only, and one may come twice.
 func Parties(p *schemas.Provision) []*schemas.Actor {
 	var all []*schemas.Actor
 	add := func(party *schemas.Actor) {

@@ -7,8 +7,9 @@ import (
 	"regstream/schemas"
 )
 
-// Numbering says what a point in a document's numbers means. In most, 6.1 is a part of 6. In others it is a section that
-// was inserted after 6. A Numbering lists the places where it is inserted: "" for the body, or one such as "schedule 1".
+// Numbering says what a point in a document's numbers means. In most, 6.1 is a part of 6. In others it is a section
+// that was inserted after 6. A Numbering lists the places where it is inserted: "" for the body, or one such as
+// "schedule 1".
 type Numbering []string
 
 // NumberingOf reads a document's tree. In each place, most of the numbers such as 6.1 that follow their 6 decide.

@@ -34,7 +34,8 @@ function foldedText(text, marks = []) {
   const end = Math.min(start + most, chars.length);
   const shown = marks.filter((mark) => mark.start >= start && mark.end <= end);
   const button = el("button.link", { onclick: () => fill(holder, whole()) }, "Show all");
-  const holder = el("span", start > 0 && "…", marked(chars, start, end, shown), end < chars.length && "…", " ", button);
+  const part = [start > 0 && "…", marked(chars, start, end, shown), end < chars.length && "…"];
+  const holder = el("span", part, " ", button);
   return holder;
 }
 
