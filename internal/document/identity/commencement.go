@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,7 +30,7 @@ var (
 func Commencement(provisions []*schemas.Provision, published time.Time) *schemas.Commencement {
 	var found *schemas.Commencement
 	for _, p := range provisions {
-		date := dateIn(p, published)
+		date := cmp.Or(dateIn(p, published), polishDateIn(p.Text, published))
 		switch {
 		case date == "":
 		case found == nil:

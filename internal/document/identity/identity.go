@@ -19,10 +19,12 @@ var (
 	euTitle = regexp.MustCompile(`^(?i)(?:(?:regulations|directives|decisions) )?` +
 		`((?:(?:commission|council|delegated|implementing) )*(?:regulation|directive|decision) (?:\([a-z, ]+\) )?` +
 		`(?:no\.? )?[0-9]+/[0-9]+(?:/[a-z]+)?)(?: of (?:the|[0-9])|$| on )`)
-	cfrPart = regexp.MustCompile(`^([0-9]{1,2}) C\.?F\.?R\.? (?i:part) ([0-9]+)\b`)
+	cfrPart    = regexp.MustCompile(`^([0-9]{1,2}) C\.?F\.?R\.? (?:(?i:part) )?([0-9]+)(?:$|[^0-9.]|\.(?:$| ))`)
+	cfrSection = regexp.MustCompile(`^([0-9]{1,2}) C\.?F\.?R\.? (?:§ ?)?([0-9]+\.[0-9]+[a-z]?(?:-[0-9]+)?)\b`)
 	// A printed part of the CFR has its title's number only in a running head.
-	partHeading = regexp.MustCompile(`^PART ([0-9]+) ?[—–-]`)
-	cfrHead     = regexp.MustCompile(`\b([0-9]{1,2}) CFR (?:Ch\.|Subtitle) [A-Z]+ \([0-9–-]+ Edition\)`)
+	partHeading    = regexp.MustCompile(`^PART ([0-9]+) ?[—–-]`)
+	sectionHeading = regexp.MustCompile(`^§ ?([0-9]+)\.[0-9]`)
+	cfrHead        = regexp.MustCompile(`\b([0-9]{1,2}) CFR (?:Ch\.|Subtitle) [A-Z]+ \([0-9–-]+ Edition\)`)
 	// A consolidated EU act opens with its number, in any language.
 	consolidated = regexp.MustCompile(`(?m)^0([0-9]{4}[RLD][0-9]{4}) — [A-Z]{2} — `)
 	publicLaw    = regexp.MustCompile(`^(?i)public (law|act) (?:no\. )?([0-9]+)[–-]([0-9]+)`)
@@ -56,7 +58,8 @@ func Identifiers(title string, clauses []*tree.Clause, front string) []string {
 	return printedPart(clauses, front)
 }
 
-// printedPart gives the part of the CFR that a print has. Its first page may open with the end of the part before.
+// printedPart gives the part of the CFR that a print has. Its first page may open with the end of the part before. An
+// excerpt has no heading of its part, and its sections' numbers show which it is from.
 func printedPart(clauses []*tree.Clause, front string) []string {
 	head := cfrHead.FindStringSubmatch(front)
 	if head == nil {
@@ -64,6 +67,11 @@ func printedPart(clauses []*tree.Clause, front string) []string {
 	}
 	for _, c := range clauses[:min(len(clauses), openingClauses)] {
 		if part := partHeading.FindStringSubmatch(c.Text); part != nil {
+			return []string{head[1] + " CFR part " + part[1]}
+		}
+	}
+	for _, c := range clauses {
+		if part := sectionHeading.FindStringSubmatch(c.Text); part != nil && c.Role == schemas.RoleHeading {
 			return []string{head[1] + " CFR part " + part[1]}
 		}
 	}
@@ -95,6 +103,9 @@ func identifierIn(line string) string {
 	}
 	if found := cfrPart.FindStringSubmatch(line); found != nil {
 		return found[1] + " CFR part " + found[2]
+	}
+	if found := cfrSection.FindStringSubmatch(line); found != nil {
+		return found[1] + " CFR " + found[2]
 	}
 	if found := publicLaw.FindStringSubmatch(line); found != nil {
 		kind := "Public Law "

@@ -17,11 +17,12 @@ var journalHeads = regexp.MustCompile(`^(?:` +
 	`|[0-9]{4}/[0-9]+\s+` + journalDate +
 	`|\(OJ L [0-9]+,? ` + journalDate + `, p\. ?[0-9]+\))$`)
 
-// Published gives the day of the Official Journal that a document's front pages name, or the zero time.
+// Published gives the day of the EU's Official Journal or Poland's Journal of Laws that a document's front pages name,
+// or the zero time.
 func Published(front string) time.Time {
 	const longestHead = 90
 	if !strings.Contains(front, "Official Journal") {
-		return time.Time{}
+		return publishedInPoland(front)
 	}
 	isConsolidated := consolidated.MatchString(front)
 	for line := range strings.Lines(front) {
