@@ -2,6 +2,7 @@
 package duty
 
 import (
+	"cmp"
 	"strings"
 
 	"regstream/internal/page/annotate/prose"
@@ -16,30 +17,42 @@ var (
 	// These bind the subject after a copula: "is required to", "shall be liable".
 	binding = prose.SetOf(`required expected encouraged permitted allowed obliged obligated responsible accountable
 		liable prohibited urged advised reminded requested directed empowered authorised authorized guilty exempt exempted
-		recommended free eligible punishable bound disqualified barred`)
+		recommended free eligible punishable bound disqualified barred mandated instructed discouraged
+		precluded forbidden compelled supposed invited cautioned answerable`)
+	bindingPhrases = prose.PhrasesOf(`at liberty, under an obligation, under obligation, under no obligation,
+		under a duty, restricted from, called upon, tasked with, charged with the`)
 	// These bind the subject after "has": "has the right to".
 	powers = prose.SetOf(`right rights power powers option capacity responsibility duty obligation jurisdiction
-		discretion until authority`)
-	directing = prose.SetOf("expects requires require encourages urges obliges directs")
-	adverbs   = prose.SetOf("not also still further therefore thus then hereby however always only first now")
+		discretion until authority responsibilities duties obligations accountability flexibility freedom`)
+	holds      = prose.SetOf("has have bear bears retain retains reserve reserves assume assumes")
+	directing  = prose.SetOf("expects requires require encourages urges obliges directs")
+	adverbs    = prose.SetOf("not also still further therefore thus then hereby however always only first now")
+	adverbials = prose.PhrasesOf("at all times, at a minimum, at minimum, at least, in addition, in turn, in general")
 	// A party must see to it that it is so, whoever makes it so.
 	qualified = prose.SetOf(`registered licensed incorporated established approved prepared satisfied trained qualified
-		guided employed governed`)
-	sentenced = prose.SetOf("convicted fined punished imprisoned sentenced")
+		guided employed governed equipped involved engaged staffed organised organized headed chaired
+		committed`)
+	sentenced = prose.SetOf("convicted fined punished imprisoned sentenced penalised penalized")
 	// After a modal, these say what something is, and bind nobody.
-	defining = prose.PhrasesOf(`mean, have the meaning, have the same meaning, be one of, be a, be an, be aware,
-		consist`)
+	defining = prose.PhrasesOf(`mean, have the meaning, have the same meaning, be one of, be a, be an, consist`)
 	// These only suggest.
-	suggesting = prose.PhrasesOf("need to, wish to")
+	suggesting = prose.PhrasesOf("need to, wish to, be aware")
 	// "It is [unlawful] for a firm to"
 	judging = prose.SetOf(`unlawful lawful illegal offence offense crime mandatory compulsory obligatory necessary
-		important essential imperative prudent advisable permissible`)
+		important essential imperative prudent advisable permissible desirable`)
+	// "It is [advised] that firms"
+	advising = prose.SetOf(`advised expected recommended required desirable imperative important essential necessary
+		mandatory`)
+	// After "will", these foresee what happens to a party.
+	foreseeing = prose.SetOf(`have know find see face become vary differ depend often usually typically generally likely
+		receive benefit experience get want wish already remain`)
 	restsWith = prose.PhrasesOf("rest with, rests with, lie with, lies with, remains with, resides with")
 	burdens   = prose.SetOf("responsibility accountability onus burden duty")
 	// What follows these is another instrument's text.
 	amending = prose.PhrasesOf(`is amended, are amended, is hereby amended, is replaced by, are replaced by, is inserted,
 		are inserted, is added, are added, substitution therefor`)
-	dutyOf = prose.PhrasesOf("duty of, responsibility of, incumbent on, incumbent upon")
+	dutyOf = prose.PhrasesOf(`the duty of, the responsibility of, the responsibilities of, the duties of,
+		the roles and responsibilities of, incumbent on, incumbent upon, onus is on`)
 )
 
 // The reach of a search, in words.
@@ -117,9 +130,11 @@ func (r reader) boundAt(i int) (*party, strength) {
 	word := r.At(i)
 	switch {
 	case directing[word] && r.At(i-1) != "to":
-		return r.directed(i + 1), weakUnless(r.At(i-1) != "which" && r.At(i-1) != "that")
-	case r.Starting(dutyOf, i) > 0 && r.At(i-1) == "the":
-		return r.partyAt(i+2, len(r.Words)), weak
+		return r.directed(i + 1), weakUnless(!relatives[r.At(i-1)] && !r.isInCondition(i))
+	case r.Starting(dutyOf, i) > 0:
+		return r.holderOfDuty(i), weak
+	case advising[word] && r.At(i+1) == "that" && r.Has(dummySubject, i-4, i):
+		return r.advised(i + 2), weak
 	case judging[word] && r.At(i+1) == "for" && r.Has(dummySubject, i-6, i):
 		return r.directed(i + 2), weak
 	case r.Starting(restsWith, i) > 0 && r.Has(burdens, r.SentenceStart(i, definitionReach), i):
@@ -133,6 +148,17 @@ func (r reader) boundAt(i int) (*party, strength) {
 	}
 	found, inClause := r.subject(i)
 	return found, min(how, inClause)
+}
+
+// holderOfDuty reads "it is the duty of the firm" and "The duties of the board include", which start at word i. A duty
+// that a phrase only mentions, as in "without prejudice to the duty of the firm", binds nobody.
+func (r reader) holderOfDuty(i int) *party {
+	isStated := r.At(i) != "the" || r.HasCapital(i) || r.At(i-1) == "be" || r.Has(copulas, i-2, i)
+	if !isStated {
+		return nil
+	}
+	name := i + r.Starting(dutyOf, i)
+	return cmp.Or(r.partyAt(name, len(r.Words)), r.opening(name, len(r.Words)))
 }
 
 func weakUnless(isSure bool) strength {
@@ -156,27 +182,44 @@ func (r reader) bindsSubject(i int) strength {
 		if r.At(i+1) == "to" || r.At(i+1) == "not" {
 			return sure
 		}
-	case have[word]:
-		if r.At(i+1) == "to" || powers[r.At(r.Skip(determiners, i+1))] {
-			return sure
+	case have[word] && r.At(next) == "been":
+		if state := r.mainVerb(next); binding[r.At(state)] && r.At(state+1) == "to" {
+			return weak
 		}
+	case holds[word]:
+		return r.holdsPower(i)
 	case word == "commits" && r.At(i+1) == "an", word == "hereby":
 		return sure
 	}
 	return none
 }
 
+// holdsPower reads "has to", "has the right" and "bears the ultimate responsibility".
+func (r reader) holdsPower(verb int) strength {
+	object := r.Skip(determiners, verb+1)
+	switch {
+	case have[r.At(verb)] && r.At(verb+1) == "to", powers[r.At(object)]:
+		return sure
+	case powers[r.At(r.Skip(ofAPower, object))]:
+		return weak
+	}
+	return none
+}
+
+var ofAPower = prose.SetOf("ultimate full overall primary sole final following key main legal roles and")
+
 // bindsAfterCopula tells "entitled to demand", a power, from "entitled to leave" or "to a refund", which bind others.
 func (r reader) bindsAfterCopula(i int) bool {
 	if r.At(i) == "entitled" {
 		return r.At(i+1) == "to" && acts[r.At(i+2)]
 	}
-	return binding[r.At(i)]
+	return binding[r.At(i)] || r.Starting(bindingPhrases, i) > 0
 }
 
 func (r reader) boundByModal(i int) (*party, strength) {
 	verb := r.mainVerb(i)
-	if r.At(i-1) == "as" || (r.Starting(defining, verb) > 0 && !futures[r.At(i)]) {
+	isAside := r.At(i-1) == "as" || (r.At(i-2) == "as" && r.At(i-1) == "you")
+	if isAside || (r.Starting(defining, verb) > 0 && !futures[r.At(i)]) {
 		return nil, none
 	}
 	how := weakUnless(modals[r.At(i)] && r.Starting(suggesting, verb) == 0)
@@ -192,13 +235,20 @@ func (r reader) boundByModal(i int) (*party, strength) {
 		}
 	}
 	found, inClause := r.subject(i)
-	if found != nil && futures[r.At(i)] && !acts[r.At(verb)] && r.At(verb) != "be" && !r.isDuty(verb) {
-		return nil, none // a forecast
+	if found != nil && futures[r.At(i)] && r.isForecast(found, i, verb) {
+		return nil, none
 	}
 	return found, min(how, inClause)
 }
 
-func (r reader) isDuty(verb int) bool { return r.bindsSubject(verb) == sure }
+// isForecast tells "customers will notice" from "the bank will classify", which many regulators write for "shall".
+func (r reader) isForecast(subject *party, future, verb int) bool {
+	if acts[r.At(verb)] || r.At(verb) == "be" || r.bindsSubject(verb) == sure {
+		return false
+	}
+	isBody := subject.kind == schemas.ActorFirm || subject.kind == schemas.ActorAuthority
+	return r.At(future) != "will" || !isBody || subject.guessed || r.Has(foreseeing, future, verb+1)
+}
 
 func (r reader) boundByPassive(modal, participle int, how strength) (*party, strength) {
 	if agent := r.agent(participle); agent != nil {
@@ -230,8 +280,11 @@ func (r reader) mainVerb(auxiliary int) int {
 
 func (r reader) skipAdverbs(i int) int {
 	const most = 4
-	for end := i + most; i < end && isAdverb(r.At(i)); {
-		i++
+	for range most {
+		if isAdverb(r.At(i)) {
+			i++
+		}
+		i += r.Starting(adverbials, i)
 	}
 	return i
 }
@@ -255,11 +308,24 @@ func (r reader) directed(i int) *party {
 	return nil
 }
 
+// advised reads the party after "it is advised that". In "that the customer policy is", no verb follows one.
+func (r reader) advised(i int) *party {
+	found := r.opening(i, len(r.Words))
+	if found == nil {
+		return nil
+	}
+	if verb := r.At(r.skipAdverbs(found.end)); acts[verb] || acts[strings.TrimSuffix(verb, "s")] {
+		return found
+	}
+	return nil
+}
+
 // agent finds "by the firm" after a passive.
 func (r reader) agent(participle int) *party {
 	for i := participle + 1; i < participle+agentReach; i++ {
 		word := r.At(i)
-		if stops[word] || relatives[word] || subordinators[word] {
+		isFrequency := word == "once" && (r.At(i-1) == "least" || r.At(i+1) == "a" || r.At(i+1) == "every")
+		if stops[word] || relatives[word] || (subordinators[word] && !isFrequency) {
 			break
 		}
 		// In "accepted on the documents provided by the client", the client is not the one who accepts.

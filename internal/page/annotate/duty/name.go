@@ -9,7 +9,8 @@ import (
 
 var (
 	determiners = prose.SetOf(`a an the each every any all no such that those these this its their both either other
-		another some most many`)
+		another some most many neither`)
+	partOfGroup = prose.PhrasesOf("each of, all of, any of, none of, either of, neither of, both of, one of")
 	// These end the name of a party.
 	nameEnds = prose.SetOf(`of in on at to for from with by under within without that which who whom whose where when if
 		as other than such is are has have referred mentioned described specified established subject acting providing
@@ -18,14 +19,19 @@ var (
 		pursuant during against into about over was were`)
 	// These also open one: "covered entity".
 	nameOpeners = prose.SetOf("covered specified operating established responsible acting offering applying involved")
-	joiners     = prose.SetOf("and or and/or /")
+	joiners     = prose.SetOf("and or and/or / nor &")
 	vehicles    = prose.SetOf("vehicle vehicles car bicycle motorcycle")
-	quotes      = prose.SetOf("‘ “")
+	licences    = prose.SetOf("licence license permit approval authorisation authorization registration certificate")
+	// One of each makes a longer name: "bank holding company", "consumer reporting agency".
+	linesOfBusiness = prose.SetOf("holding reporting rating lending issuing servicing clearing processing broking")
+	sortsOfFirm     = prose.SetOf("company agency institution entity firm house")
+	quotes          = prose.SetOf("‘ “")
 	// A name that ends in one of these may be a public body's as well as a firm's.
 	ofEitherSide = prose.SetOf("board committee member body holder")
+	leaders      = prose.SetOf("head chair chairman chairperson president")
 	// These belong to a body, and are of its type: "members of the board".
-	belonging = prose.SetOf(`member officer staff employee head director chairperson chairman administrator agent
-		representative`)
+	belonging = prose.SetOf(`member officer staff employee head director chairperson chair chairman administrator agent
+		representative president`)
 )
 
 const longestName = 24 // in words, of a list of names
@@ -134,6 +140,7 @@ func (r reader) head(end int) string {
 }
 
 func (r reader) nameStart(i, limit int) int {
+	i = min(i+r.Starting(partOfGroup, i), max(i, limit))
 	for i < limit && (determiners[r.At(i)] || quotes[r.At(i)]) {
 		i++
 	}
@@ -156,6 +163,8 @@ func (r reader) continuesName(start, i int) bool {
 		return false
 	case word == "subject":
 		return r.At(i-1) == "data"
+	case r.Text(i) == "IT":
+		return true
 	case i == start:
 		return !nameEnds[word] || nameOpeners[word]
 	case prose.StartsWithDigit(word):
@@ -170,11 +179,19 @@ func (r reader) describes(start, i int) bool {
 	if !prose.IsParticiple(word) && !strings.HasSuffix(word, "ing") && !isAdverb(word) {
 		return false
 	}
-	if (word == "holding" && singular(r.At(i+1)) == "company") || r.HasCapital(i) {
+	if (linesOfBusiness[word] && sortsOfFirm[singular(r.At(i+1))]) || r.HasCapital(i) {
 		return false
 	}
 	_, known := r.kindOf(start, i)
 	return known && !isInitials(r.Text(i-1))
+}
+
+// afterLast gives the word after the last one before end that is in a set. There must be one.
+func (r reader) afterLast(set prose.Set, end int) int {
+	for !set[r.At(end-1)] {
+		end--
+	}
+	return end
 }
 
 // addOf reads the rest of "board of directors", "Bank of Canada" or "an officer of the Authority".
@@ -188,17 +205,20 @@ func (r reader) addOf(p *party, limit int) {
 		p.end = owner + 1
 		p.kind = schemas.ActorFirm
 	case (head == "operator" || head == "owner") && r.Has(vehicles, owner, ownerEnd):
-		p.end = ownerEnd
-		for !vehicles[r.At(p.end-1)] {
-			p.end--
-		}
+		p.end = r.afterLast(vehicles, ownerEnd)
 		p.kind = schemas.ActorIndividual
+	case head == "holder" && r.Has(licences, owner, ownerEnd):
+		p.end = r.afterLast(licences, ownerEnd)
+		p.kind = schemas.ActorFirm
+	case head == "head" && r.Has(controls, owner, ownerEnd):
+		p.end = ownerEnd
+		p.kind = schemas.ActorFirm
 	case belonging[head]:
 		kind, _ := r.kindOf(owner, ownerEnd)
 		if kind == schemas.ActorAuthority {
 			p.end = ownerEnd
 		}
-		if kind == schemas.ActorAuthority || (kind == schemas.ActorFirm && officers[head]) {
+		if kind == schemas.ActorAuthority || (kind == schemas.ActorFirm && (officers[head] || leaders[head])) {
 			p.kind = kind
 		}
 	case r.HasCapital(of-1) && r.HasCapital(owner) && r.HasCapital(ownerEnd-1) && r.At(of+1) != "a":

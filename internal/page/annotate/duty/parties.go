@@ -22,10 +22,12 @@ var (
 		filer analyst agency warrantor ccp csd aifm ucits psp aspsp pisp aisp casp vasp dnfbp fi nbfc adi frfi
 		associate designer investigator consultant tester professional expert adjuster surveyor refiner
 		cooperative co-operative charity dealership franchisee subcontractor sub-contractor sub-processor shipper airline
-		pharmacy clinic school university banker financier lessor mortgagee builder installer repairer exhibitor`)
+		pharmacy clinic school university banker financier lessor mortgagee builder installer repairer exhibitor
+		affiliate changer stockbroker brokerage marketplace workshop factory packer outlet syndicate
+		coverholder concessionaire proprietor permittee headquarters sacco dfi mfi mfb nbfi emi pso msb mto tpp amc fmi`)
 	// Those who run a firm or act for it.
 	officers = prose.SetOf(`officer director manager management staff personnel auditor actuary executive partner
-		accountant lawyer notary counsel practitioner board mlro ciso ceo cco cro cfo liquidator trustee receiver engineer
+		accountant lawyer notary counsel practitioner board mlro ciso ceo cco cro cfo coo cio cto dpo bod liquidator trustee receiver engineer
 		doctor pharmacist physician instructor`)
 	authorities = prose.SetOf(`authority state country jurisdiction commission commissioner minister
 		ministry secretary superintendent supervisor regulator court judge justice tribunal council parliament
@@ -37,12 +39,16 @@ var (
 	regulators = prose.SetOf(`eba esma eiopa esa ecb esrb amla enisa fiu fatf fca pra hmrc ofsi sec
 		cftc finra fincen ofac occ fdic cfpb ncua osfi fintrac apra asic austrac mas hkma sfc sebi rbi irdai bnm sbp
 		sama cbuae dfsa fsra cssf bafin finma nca csirt edpb ceiops cesr cma fsa ifsca olaf echa uidai eppo ftc irs
-		hhs fda epa osha ico cra frb imf iosco bcbs fsb un eu`)
+		hhs fda epa osha ico cra frb imf iosco bcbs fsb un eu
+		cbn cbk cbb cbsl cbe qcb bsp ojk bot nrb rbnz sarb fsca fic amlc secp pfrda fma afm dnb amf acpr consob cnmv knf
+		mfsa cysec cima bma jfsc gfsc fsc pboc csrc jfsa fcc ferc faa ofcom ofgem accc oaic pdpc cnil
+		bundesbank riksbank sentral`)
 	individuals = prose.SetOf(`individual employee worker consumer you shareholder representative
 		signatory driver pedestrian passenger patient tenant resident citizen minor child spouse victim survivor
 		guardian student voter principal beneficiary subject chair chairman head elector candidate pilot trainee apprentice
-		visitor heir witness policyholder cardholder depositor complainant claimant nominee testator`)
-	anyParty = prose.SetOf(`person party client customer user payer payee holder owner borrower investor recipient
+		visitor heir witness policyholder cardholder depositor complainant claimant nominee testator customer client borrower
+		holder`)
+	anyParty = prose.SetOf(`person party user payer payee owner investor recipient
 		sender committee body whoever anyone everyone defendant taxpayer occupier purchaser buyer insider stakeholder
 		delegate debtor guarantor appellant plaintiff requester requestor offender lessee transferor transferee assignee`)
 	// These look like a party's initials or like a doer, and are neither.
@@ -54,9 +60,9 @@ var (
 		prior later thereafter together refer enter pursuant sewer closer faq sow pep pan
 		ubo tm rba sop vpn otp pin atm gmp crr lcr kpi kri rto rpo`)
 	// The countries whose central bank is the "Bank of" that country.
-	centralBanks = prose.SetOf(`albania algeria botswana canada england estonia finland france ghana greece guyana israel
-		italy jamaica japan korea latvia lithuania mauritius mexico mongolia mozambique namibia papua portugal russia
-		sierra slovenia spain tanzania thailand uganda zambia`)
+	centralBanks = prose.SetOf(`albania algeria botswana canada england estonia finland france ghana greece guyana
+		indonesia israel italy jamaica japan korea latvia lithuania malaysia mauritius mexico mongolia mozambique namibia
+		papua portugal russia sierra slovenia spain tanzania thailand uganda zambia`)
 	// These make an officer, a board or a body a public one.
 	publicWords = prose.SetOf(`central reserve supervisory regulatory competent public enforcement police customs
 		national federal european joint intelligence peace labour labor revenue tax immigration health traffic nodal
@@ -65,10 +71,11 @@ var (
 	// These make a person or a holder a firm.
 	firmWords = prose.SetOf(`legal relevant regulated authorised authorized licensed registered obliged reporting
 		accountable taxable zone permit licence license authorisation approval certificate`)
-	controls        = prose.SetOf("compliance audit risk quality control security")
+	controls        = prose.SetOf("compliance audit risk quality control security it technology operations")
 	ownedByFirms    = prose.SetOf("model system process risk data asset business application information product")
+	ofManagement    = prose.SetOf("senior executive top bank branch line middle")
 	naturalWords    = prose.SetOf("natural young underage")
-	stateBanks      = prose.SetOf("state national people's people’s bangladesh")
+	stateBanks      = prose.SetOf("state national people's people’s bangladesh rastra")
 	privateAgencies = prose.SetOf("rating employment reporting collection reference travel estate recruitment clearing")
 	// What only a party does. They show that a name which no list has is a party's.
 	acts = prose.SetOf(`ensure notify inform submit keep maintain establish take assess report consider conduct review
@@ -76,7 +83,10 @@ var (
 		make disclose request demand decide determine approve refuse revoke suspend impose issue investigate
 		perform carry undertake exercise furnish deliver provide document evaluate identify put seek manage test use
 		designate register sell engage enter appeal recover terminate charge collect cooperate consult communicate
-		check understand satisfy demonstrate act inspect respond endeavour proceed`)
+		check understand satisfy demonstrate act inspect respond endeavour proceed display accept refrain avoid adhere
+		observe follow formulate devise disburse lend grant freeze block screen reconcile
+		calculate classify disseminate advise explain acknowledge refund reimburse settle train assign oversee supervise
+		enforce cease confirm certify declare sign examine analyse analyze update`)
 	onlyPartiesDo = prose.SetOf(`notify inform submit pay file appoint send publish investigate furnish consult
 		cooperate endeavour lodge`)
 	// Things do these more often than parties.
@@ -85,6 +95,13 @@ var (
 	// In a text that has one of these, "the Board" is a firm's.
 	governance = prose.SetOf(`should management directors appetite strategy strategies oversight oversee policy policies
 		framework shareholders culture`)
+	// In a text that has one of these, and none of those, it is one that a statute sets up.
+	statutory = prose.SetOf(`act section subsection sub-section article chapter title regulations rule order orders
+		penalty penalties inquiry hearing appeal proceeding proceedings prescribe prescribed government minister council
+		commission gazette notification person licence license directions powers opinion`)
+	// A bank that has one of these is no central bank.
+	ofCommercialBank = prose.PhrasesOf(`its customer, its customers, its client, its clients, its branches, its board,
+		its staff, its employees, its subsidiaries, its capital, its internal, its risk`)
 	legislature = prose.SetOf("parliament house senate congress legislature")
 )
 
@@ -103,7 +120,7 @@ func (r reader) kindOf(start, end int) (kind string, known bool) {
 		return "", false
 	case r.isPublic(start, last, head, previous):
 		return schemas.ActorAuthority, true
-	case head == "person" && naturalWords[previous], head == "holder" && previous == "account":
+	case head == "person" && naturalWords[previous], head == "parent" && r.At(end+1) == "guardian":
 		return schemas.ActorIndividual, true
 	case head == "person" && previous == "legal" && r.At(last-3) == "natural":
 		return "", true
@@ -129,11 +146,12 @@ func (r reader) isNoParty(last int, head, previous string) bool {
 	case "fund":
 		return r.At(last) == "funds" && previous != "mutual" && previous != "investment" && previous != "pension"
 	case "office", "administration":
-		return !r.HasCapital(last)
+		return !r.HasCapital(last) && previous != "head"
 	case "general":
 		return previous == ""
 	case "management":
-		return previous != "" && previous != "senior" && previous != "executive" && previous != "top"
+		return previous != "" && !ofManagement[previous] && !strings.HasSuffix(previous, "’s") &&
+			!strings.HasSuffix(previous, "'s")
 	case "subject", "principal":
 		return previous != "data"
 	case "undertaking":
@@ -155,6 +173,10 @@ func (r reader) isPrivate(last int, head, previous string) bool {
 		return previous != ""
 	case "function", "team", "unit", "department", "division":
 		return r.Has(controls, last-2, last)
+	case "audit":
+		return previous == "internal"
+	case "office":
+		return previous == "head"
 	case "owner":
 		return ownedByFirms[previous]
 	case "party":
@@ -173,16 +195,14 @@ func (r reader) isPublic(start, last int, head, previous string) bool {
 	switch head {
 	case "bank":
 		isNamed := stateBanks[previous] && r.Text(last) == "Bank"
-		// Statutes give "the Bank" powers, and rulebooks tell it what it must do.
-		isEmpowered := isTitle && (r.At(last+1) == "may" || r.At(last+1) == "shall")
-		return previous == "central" || previous == "reserve" || isNamed || isEmpowered
+		return previous == "central" || previous == "reserve" || isNamed || (isTitle && r.isCentralBank(last))
 	case "agency":
 		return !privateAgencies[previous]
 	case "officer":
 		return hasPublicWord || previous == "authorised" || previous == "authorized" || previous == ""
 	case "board":
 		isAgencyBoard := previous == "executive" || previous == "general" || previous == "agency"
-		return (isTitle && !r.isOnGovernance()) || hasPublicWord || isAgencyBoard
+		return (isTitle && r.isStatutoryBoard(last)) || hasPublicWord || isAgencyBoard
 	case "director", "corporation", "committee", "chair", "administrator", "union":
 		isAgencyHead := r.At(start-1) == "the" && r.HasCapital(last) && (previous == "executive" || previous == "regional")
 		isOfLegislature := head == "committee" && r.Has(legislature, 0, len(r.Words))
@@ -195,7 +215,19 @@ func (r reader) isPublic(start, last int, head, previous string) bool {
 	case "party":
 		return r.HasCapital(last) && (previous == "contracting" || previous == "state" || r.At(start-1) == "each")
 	}
-	return false
+	return centralBanks[head] && r.Text(start) == "Bank" // "Bank Indonesia"
+}
+
+// isCentralBank is for "the Bank". Statutes give that powers and it speaks for itself, but a rulebook tells a bank what
+// it must do.
+func (r reader) isCentralBank(i int) bool {
+	isBound := r.At(i+1) == "must" || r.At(i+1) == "should" || r.At(i+1) == "of"
+	return !isBound && !r.HasPhrase(ofCommercialBank, 0, len(r.Words))
+}
+
+// isStatutoryBoard is for "the Board".
+func (r reader) isStatutoryBoard(i int) bool {
+	return !r.isOnGovernance() && (r.At(i+1) == "may" || r.Has(statutory, 0, len(r.Words)))
 }
 
 func (r reader) isOnGovernance() bool { return r.Has(governance, 0, len(r.Words)) }
@@ -215,7 +247,7 @@ func (r reader) guessKind(start, end int) (kind string, ok bool) {
 		// It is an authority, an agency or a commission, or else it has powers and not duties.
 		isPublic := strings.HasSuffix(head, "a") || strings.HasSuffix(head, "c") || r.At(end) == "will" ||
 			(r.At(end) == "may" && !strings.ContainsAny(head[len(head)-1:], "ipedh"))
-		if isOne && isPublic && (r.At(start-1) == "the" || !determiners[r.At(start-1)]) {
+		if isOne && isPublic && !r.isOneOfMany(r.Text(last)) && (r.At(start-1) == "the" || !determiners[r.At(start-1)]) {
 			return schemas.ActorAuthority, true
 		}
 		return schemas.ActorFirm, true
@@ -227,6 +259,19 @@ func (r reader) guessKind(start, end int) (kind string, ok bool) {
 	}
 	return "", false
 }
+
+// isOneOfMany reports whether the text also has some initials in the plural, or after "a" or "each".
+func (r reader) isOneOfMany(initials string) bool {
+	for i, word := range r.Words {
+		stem, isPlural := strings.CutSuffix(word.Text, "s")
+		if stem == initials && (isPlural || oneOfMany[r.At(i-1)]) {
+			return true
+		}
+	}
+	return false
+}
+
+var oneOfMany = prose.SetOf("a an each every any")
 
 // endsInInitials is true of "Qualified REs", "IRB/IEC" and "Sub-KUA". end is the word after the name.
 func (r reader) endsInInitials(end int) bool {

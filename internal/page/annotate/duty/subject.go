@@ -83,6 +83,12 @@ func (r reader) startOfVerb(verb int) int {
 	return start
 }
 
+// isInCondition is true of the verb in "When a supervisor requires".
+func (r reader) isInCondition(verb int) bool {
+	starts := r.phrases(verb)
+	return len(starts) > 0 && r.Starting(conditions, starts[len(starts)-1]) > 0
+}
+
 func (r reader) isRelative(verb int) bool { return relatives[r.At(r.startOfVerb(verb)-1)] }
 
 func (r reader) subjectBefore(verb int) (*party, strength) {
@@ -127,10 +133,10 @@ func (r reader) nextToVerb(phrase, verb int) *party {
 	for start := verb - 1; start > max(phrase, verb-longestOpening); start-- {
 		before := r.At(start - 1)
 		isAfterTitle := start == verb-1 && r.HasCapital(start) && !r.HasCapital(start-1) && !nameEnds[before]
-		// "In case of doubt firms should"
-		isBarePlural := start == verb-1 && firms[singular(r.At(start))] && !firms[r.At(start)] && !nameEnds[before] &&
-			nameEnds[r.At(phrase)] && r.At(start-2) != "that"
-		opensClause := isAfterTitle || isBarePlural || before == "that" || r.At(start) == "you" ||
+		if start == verb-1 && !isAfterTitle && r.isBarePlural(start, phrase) {
+			return r.partyAt(r.startOfCompound(start), verb)
+		}
+		opensClause := isAfterTitle || before == "that" || r.At(start) == "you" ||
 			(determiners[r.At(start)] && !nameEnds[before])
 		if !opensClause || (before == "that" && r.describesNoun(start-1)) {
 			continue
@@ -140,6 +146,25 @@ func (r reader) nextToVerb(phrase, verb int) *party {
 		}
 	}
 	return nil
+}
+
+// isBarePlural is true of the subject in "In case of doubt firms should" and "While opening accounts banks shall".
+func (r reader) isBarePlural(i, phrase int) bool {
+	isPlural := firms[singular(r.At(i))] && !firms[r.At(i)]
+	opening := r.At(phrase)
+	isAside := nameEnds[opening] || (subordinators[opening] && strings.HasSuffix(r.At(phrase+1), "ing"))
+	return isPlural && isAside && !nameEnds[r.At(i-1)] && r.At(i-2) != "that"
+}
+
+var inCompound = prose.SetOf("financial credit payment service insurance investment commercial")
+
+// startOfCompound goes back from "institutions" over "financial" or "reporting".
+func (r reader) startOfCompound(head int) int {
+	start := head
+	for inCompound[r.At(start-1)] || firmWords[r.At(start-1)] {
+		start--
+	}
+	return start
 }
 
 // describesNoun tells "guidelines that the Authority may issue" from "provides that".

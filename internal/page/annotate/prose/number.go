@@ -56,6 +56,9 @@ func (w Words) Number(i int) (value float64, end int, ok bool) {
 	if part, end, ok := w.fraction(i); ok {
 		return part, end + w.Starting(ofOne, end), true
 	}
+	if w.At(i) == "(" {
+		return w.bracketed(i)
+	}
 	value, end, ok = w.wholeNumber(i)
 	if !ok {
 		return 0, i, false
@@ -80,6 +83,19 @@ func (w Words) wholeNumber(i int) (value float64, end int, ok bool) {
 		return w.figures(i)
 	}
 	return w.spelled(i)
+}
+
+// bracketed reads "(7) seven", whose figures come first.
+func (w Words) bracketed(i int) (value float64, end int, ok bool) {
+	if w.At(i+2) != ")" || !StartsWithDigit(w.At(i+1)) {
+		return 0, i, false
+	}
+	figures, _ := Figures(w.At(i + 1))
+	value, end, ok = w.spelled(i + 3)
+	if !ok || value != figures {
+		return 0, i, false
+	}
+	return value, end, true
 }
 
 // afterRestatement passes over the "(7)" of "seven (7)".

@@ -26,7 +26,7 @@ func Split(text []rune) Words { return split(text, continuesCompound) }
 // "31/03/2027" whole, and leaves out the hyphens between words.
 func SplitFine(text []rune) Words {
 	return slices.DeleteFunc(split(text, continuesFine), func(w Word) bool {
-		return isHyphen(text[w.Start]) && w.Start > 0 && inWord(text[w.Start-1])
+		return isHyphen(text[w.Start]) && w.Start > 0 && (inWord(text[w.Start-1]) || text[w.Start-1] == ')')
 	})
 }
 

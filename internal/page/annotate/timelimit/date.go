@@ -53,6 +53,9 @@ func (r reader) dateAt(i int) (date, bool) {
 	} else if length := r.Starting(endOfMonth, i); length > 0 {
 		d.lastDay = true
 		at += length
+		if year := number(r.At(at)); isYear(year) {
+			return date{start: i, end: at + 1, year: year, month: 12, lastDay: true}, true
+		}
 	}
 	d.month = months[r.At(at)]
 	isVerb := r.At(at) == "may" || r.At(at) == "march"
@@ -69,7 +72,7 @@ func (r reader) dateAt(i int) (date, bool) {
 		d.end, next = end, end
 	}
 	next = r.Skip(comma, next)
-	if year, err := strconv.Atoi(r.At(next)); err == nil && year >= 1800 && year < 2200 {
+	if year := number(r.At(next)); isYear(year) {
 		d.year = year
 		d.end = next + 1
 	}
@@ -111,7 +114,9 @@ func (r reader) dateInFigures(i int) (date, bool) {
 	return d, true
 }
 
-// number takes digits that a pattern has matched.
+func isYear(number int) bool { return number >= 1800 && number < 2200 }
+
+// number gives 0 for a word that is not digits.
 func number(digits string) int {
 	value, _ := strconv.Atoi(digits)
 	return value
@@ -145,7 +150,8 @@ var (
 	byWords = prose.PhrasesOf(`by, before, until, till, prior to, on or before, on or prior to, no later than,
 		not later than, by no later than, by not later than, no later than on, no later than by, at the latest by,
 		at the latest on, at the latest, latest by, up to, due on, deadline of, deadline is, expires on, expire on,
-		expires, within, not beyond, upto, up till, ceases to have effect on`)
+		expires, within, not beyond, upto, up till, ceases to have effect on, by close of business on,
+		by the close of business on, on or by, valid until, inoperative on`)
 	fromWords = prose.PhrasesOf(`from, as from, as of, beginning, beginning on, beginning from, starting, starting on,
 		starting from, commencing, commencing on, commencing from, effective, effective on, effective from,
 		effective as of, with effect from, w . e . f ., on and after, on and from, on or after`)
@@ -154,15 +160,19 @@ var (
 		be introduced, become operative, becomes operative, be operative, is operative, be applicable, is applicable,
 		effective date is, effective date shall be`)
 	between = prose.SetOf("between")
-	theWord = prose.SetOf("the")
 )
+
+// withThe gives the word before i if that is "the", and otherwise i.
+func (r reader) withThe(i int) int {
+	if r.At(i-1) == "the" {
+		return i - 1
+	}
+	return i
+}
 
 // dateLimit gives a date its relation, if it is a time limit.
 func (r reader) dateLimit(d date) match {
-	m := match{start: d.start, end: d.end}
-	if theWord[r.At(m.start-1)] {
-		m.start--
-	}
+	m := match{start: r.withThe(d.start), end: d.end}
 	by, from := r.Ending(byWords, m.start), r.Ending(fromWords, m.start)
 	switch {
 	case by > 0:
@@ -218,5 +228,6 @@ func (r reader) datesAnEvent(i int) bool {
 	if prose.IsParticiple(r.At(verb)) {
 		return r.At(verb-1) != "be" && r.At(verb-2) != "be" && r.At(verb-1) != "is"
 	}
-	return calendarUnits[strings.TrimSuffix(r.At(verb), "s")] || r.At(verb) == "periods" || r.At(verb) == "beginning"
+	return calendarUnits[strings.TrimSuffix(r.At(verb), "s")] || r.At(verb) == "periods" ||
+		r.At(verb) == "beginning" || r.At(verb) == "existing"
 }

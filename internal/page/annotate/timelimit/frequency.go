@@ -1,6 +1,8 @@
 package timelimit
 
 import (
+	"strings"
+
 	"regstream/internal/page/annotate/prose"
 	"regstream/schemas"
 )
@@ -16,13 +18,19 @@ var (
 	eachWords   = prose.PhrasesOf("every, each, per, a, an, in every, in each, in a, in, during each, in any")
 	atLeast     = prose.PhrasesOf(`at least, no less than, not less than, no less frequently than,
 		not less frequently than, at a minimum`)
-	onAn = prose.PhrasesOf("on a, on an, on at least a, on at least an")
+	onAn           = prose.PhrasesOf("on a, on an, on, on at least a, on at least an, at, with a")
+	afterFrequency = prose.SetOf("basis intervals interval frequency")
 	// After "monthly", these show that it is an adverb.
 	afterAdverb = prose.SetOf("to and or by in on for the a an with as at from thereafter unless until that during if")
 	// A duty to make or send something: "shall submit quarterly reports".
 	deliveries = prose.SetOf(`submit submitted file filed publish prepare conduct perform undertake
-		provide send furnish have implement public out hold deliver produce issue receive make undergo compile`)
-	aOrAn = prose.SetOf("a an independent")
+		provide send furnish have implement public out hold deliver produce issue receive make undergo compile
+		arrange ensure organise organize`)
+	beforeFrequency = prose.SetOf("a an independent comprehensive formal written detailed consolidated")
+	// After "annual", these say what period a sum is for.
+	ofAPeriod = prose.SetOf("turnover income revenue limit limits percentage rate")
+	tasks     = prose.SetOf("review audit test assessment inspection training report return statement reconciliation")
+	subjectTo = prose.PhrasesOf("subject to, subject to a, subject to an")
 	// Before "each month" or "every day", these make it a rate or a label, and not how often to act.
 	notHowOften = prose.SetOf("for of in to during")
 )
@@ -46,8 +54,8 @@ func (r reader) frequency(i int) (match, bool) {
 func (r reader) frequencyWord(i int) (match, bool) {
 	m := match{start: i, end: i + 1}
 	m.Duration = howOften[r.At(i)]
-	if (r.At(i) == "half" || r.At(i) == "semi" || r.At(i) == "bi") && howOften[r.At(i+1)] == "P1Y" {
-		m.Duration = "P6M"
+	if multiple := r.multipleAt(i); multiple != "" {
+		m.Duration = multiple
 		m.end++
 	}
 	if m.Duration == "" {
@@ -55,15 +63,16 @@ func (r reader) frequencyWord(i int) (match, bool) {
 	}
 	word := r.At(m.end - 1)
 	verb := i - 1
-	for aOrAn[r.At(verb)] {
+	for beforeFrequency[r.At(verb)] {
 		verb--
 	}
 	switch {
-	case r.At(m.end) == "basis":
+	case afterFrequency[r.At(m.end)]:
 		m.start -= r.Ending(onAn, i)
 		m.end++
 	case onlyAdverbs[word], r.Ending(atLeast, i) > 0:
-	case deliveries[r.At(verb)] && r.isOrdered(verb):
+	case deliveries[r.At(verb)] && r.isOrdered(verb) && !ofAPeriod[r.At(m.end)]:
+	case r.isRecurringTask(i, m.end):
 	case r.At(i-1) == "be" && modals[r.At(i-2)]:
 	case word == "annual" || (!r.IsWord(i-1) && r.At(m.end) == ","):
 		return m, true
@@ -72,6 +81,37 @@ func (r reader) frequencyWord(i int) (match, bool) {
 	}
 	m.Relation = schemas.RelationEvery
 	return m, true
+}
+
+// multipleAt gives the duration of "half-yearly", "bi-monthly" or "six-monthly" at word i, or "".
+func (r reader) multipleAt(i int) string {
+	single := howOften[r.At(i+1)]
+	switch word := r.At(i); {
+	case single == "":
+		return ""
+	case single == "P1Y" && (word == "half" || word == "semi" || word == "bi"):
+		return "P6M"
+	case single == "P1M" && word == "bi":
+		return "P2M"
+	}
+	p, isUnit := period{}.in(strings.TrimSuffix(r.At(i+1), "ly"))
+	count, end, isNumber := r.Number(i)
+	isHyphenated := r.Words[i+1].Start == r.Words[i].End+1 && r.text[r.Words[i].End] == '-'
+	if !isUnit || !isNumber || end != i+1 || !isHyphenated {
+		return ""
+	}
+	p.count = count
+	return p.duration()
+}
+
+// isRecurringTask is true of "An annual review must be made" and "shall be subject to annual review". The frequency's
+// words are from start up to end.
+func (r reader) isRecurringTask(start, end int) bool {
+	if !tasks[strings.TrimSuffix(r.At(end), "s")] {
+		return false
+	}
+	isSubject := (r.At(start-1) == "a" || r.At(start-1) == "an") && modals[r.At(end+1)] && r.At(end+2) == "be"
+	return isSubject || (r.Ending(subjectTo, start) > 0 && r.Has(modals, start-6, start))
 }
 
 // isOrdered is true of a verb that a modal governs, and of an imperative.
@@ -95,6 +135,10 @@ func (r reader) repeatedPeriod(i int) (match, bool) {
 		return match{}, false
 	}
 	next += length
+	if r.At(next) == "other" || r.At(next) == "alternate" {
+		times /= 2
+		next++
+	}
 	p, ok := r.periodAt(next)
 	if !ok {
 		p, ok = r.unitAfter(period{start: next, count: 1}, next)

@@ -2,6 +2,7 @@ package timelimit
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -27,9 +28,9 @@ var units = map[string]unit{
 }
 
 var (
-	businessDays = prose.SetOf("business working trading banking work dealing")
+	businessDays = prose.SetOf("business working trading banking work dealing market office")
 	kindsOfUnit  = prose.SetOf(`business working trading banking work dealing calendar clear consecutive continuous full
-		complete successive financial fiscal additional further more sitting bank`)
+		complete successive financial fiscal additional further more sitting sittings bank market office official whole`)
 	weekdaysOnly = prose.PhrasesOf("excluding weekends, excluding saturdays, excluding saturday, excluding sundays")
 	nextDay      = prose.SetOf("next following same")
 )
@@ -50,7 +51,7 @@ func (r reader) periodAt(i int) (period, bool) {
 	if count, end, ok := r.Ordinal(i); ok {
 		return r.unitAfter(period{start: i, count: count, ordinal: true}, end)
 	}
-	if count, end, ok := r.Number(i); ok {
+	if count, end, ok := r.countAt(i); ok {
 		p, ok := r.unitAfter(period{start: i, count: count}, end)
 		return r.withMore(p), ok
 	}
@@ -58,7 +59,10 @@ func (r reader) periodAt(i int) (period, bool) {
 		p, ok := r.unitAfter(period{start: i, count: 1, vague: true}, i+1)
 		return r.withMore(p), ok && (p.end == i+2 || p.businessDays || r.At(i+1) == "further")
 	}
-	if nextDay[r.At(i)] && r.At(i-1) == "the" {
+	if p, ok := r.figuresBesideUnit(i); ok {
+		return p, true
+	}
+	if nextDay[r.At(i)] && (r.At(i-1) == "the" || r.Ending(byWords, i) > 0) {
 		p := period{start: i, count: 1, ordinal: true}
 		if r.At(i) == "same" {
 			p.count = 0
@@ -69,11 +73,60 @@ func (r reader) periodAt(i int) (period, bool) {
 	return period{}, false
 }
 
+var numericRange = regexp.MustCompile(`^[0-9]{1,3}-([0-9]{1,3})$`)
+
+// countAt reads a number. Of a range after "within", such as "2-3" or "two to three", it gives the end.
+func (r reader) countAt(i int) (count float64, end int, ok bool) {
+	count, end, ok = r.Number(i)
+	if r.At(i-1) != "within" {
+		return count, end, ok
+	}
+	if found := numericRange.FindStringSubmatch(r.At(i)); found != nil {
+		return float64(number(found[1])), i + 1, true
+	}
+	if ok && r.At(end) == "to" {
+		return r.Number(end + 1)
+	}
+	return count, end, ok
+}
+
+// figuresBesideUnit reads figures that are no word of their own: "(30) days", "24hours" and "T+2 days".
+func (r reader) figuresBesideUnit(i int) (period, bool) {
+	figures, next := "", 0
+	switch word := r.At(i); {
+	case word == "(" && r.At(i+2) == ")":
+		figures, next = r.At(i+1), i+3
+	case word == "t" && r.At(i+1) == "+":
+		figures, next = r.At(i+2), i+3
+	case prose.StartsWithDigit(word):
+		name := strings.TrimLeft(word, "0123456789")
+		count, _ := prose.Figures(strings.TrimSuffix(word, name))
+		return period{start: i, end: i + 1, count: count}.in(name)
+	default:
+		return period{}, false
+	}
+	count, ok := prose.Figures(figures)
+	if !ok {
+		return period{}, false
+	}
+	return r.unitAfter(period{start: i, count: count}, next)
+}
+
 // unitAfter completes a period whose count ends before word i.
 func (r reader) unitAfter(p period, i int) (period, bool) {
 	at := r.Skip(kindsOfUnit, i)
-	p.unit = strings.TrimSuffix(r.At(at), "s")
 	p.end = at + 1
+	p, ok := p.in(r.At(at))
+	if !ok {
+		return period{}, false
+	}
+	p.businessDays = p.unit == "day" && (r.Has(businessDays, i, at) || r.HasPhrase(weekdaysOnly, p.end, p.end+2))
+	return p, true
+}
+
+// in gives a period its unit, if the word names one.
+func (p period) in(word string) (period, bool) {
+	p.unit = strings.TrimSuffix(word, "s")
 	switch p.unit {
 	case "hr":
 		p.unit = "hour"
@@ -85,11 +138,7 @@ func (r reader) unitAfter(p period, i int) (period, bool) {
 		p.count *= 3
 	}
 	_, ok := units[p.unit]
-	if !ok || (p.unit == "second" && r.At(at) != "seconds") {
-		return period{}, false
-	}
-	p.businessDays = p.unit == "day" && (r.Has(businessDays, i, at) || r.HasPhrase(weekdaysOnly, p.end, p.end+2))
-	return p, true
+	return p, ok && word != "second"
 }
 
 // withMore adds the rest of "one year and six months" or "a year and a half".

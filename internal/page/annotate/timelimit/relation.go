@@ -13,7 +13,8 @@ var (
 		maximum of, maximum, no longer than, not longer than, at most, not be more than, not be longer than`)
 	thresholds = prose.PhrasesOf("more than, less than, longer than, exceeding, in excess of")
 	periodOf   = prose.PhrasesOf(`period of, periods of, term of, terms of, period, periods, term, duration of,
-		time limit of, deadline of, timeframe of, time period of`)
+		time limit of, deadline of, timeframe of, time period of, time period, tenure of, tenure, tenor of, tenor,
+		time frame of, timeline of`)
 	endOf = prose.PhrasesOf(`end of, close of, expiry of, expiration of, lapse of, close of business on,
 		close of business of, date that is, date which is, day that is`)
 	leadWords = prose.SetOf(`a an the any such one further additional total same initial next first said reasonable
@@ -29,7 +30,7 @@ var (
 	lengthWords = prose.PhrasesOf("for, until, till, ending, last, lasts, lasting")
 	pointWords  = prose.PhrasesOf("by, before, prior to, after, upon, on, at")
 	noticeOf    = prose.PhrasesOf("notice of, notice for, notice period of, notice period is")
-	intervals   = prose.PhrasesOf("intervals of, intervals, interval of")
+	intervals   = prose.PhrasesOf("intervals of, intervals, interval of, frequency of")
 )
 
 // What follows a period.
@@ -38,7 +39,7 @@ var (
 	since = prose.PhrasesOf(`after, from, of, following, since, as from, as of, thereafter, beginning on, beginning with,
 		beginning, beginning from, commencing on, commencing from, commencing with, commencing, starting on, starting from,
 		starting with, starting, beginning on the day after, following that of, that begins on, counted from,
-		calculated from, reckoned from, immediately after, immediately following, next following, subsequent to`)
+		calculated from, reckoned from, immediately after, immediately following, next following, subsequent to, upon`)
 	lookingBack = prose.PhrasesOf("preceding, immediately preceding, ago, earlier, previous, ending on, ending with")
 	possessive  = prose.SetOf("’ ' s")
 	periodNouns = prose.PhrasesOf("period, time, time limit, deadline, timeframe, response period, time period")
@@ -48,7 +49,7 @@ var (
 
 // What the rest of the sentence says of a period.
 var (
-	prison     = prose.SetOf("imprisonment imprisoned prison jail gaol incarceration custodial")
+	prison     = prose.SetOf("punishable imprisonment imprisoned prison jail gaol incarceration custodial")
 	experience = prose.SetOf("experience imprisonment pay salary wages")
 	extensions = prose.SetOf("extend extends extended extension prolong prolonged renew renewed postpone postponed")
 	allows     = prose.SetOf("allow provide give given allowed")
@@ -60,7 +61,12 @@ var (
 	offences  = prose.SetOf("conviction convictions offence offences offense offenses violations times occasions")
 	horizons  = prose.SetOf("horizon holding stress")
 	timeUnits = prose.SetOf("day days week weeks month months")
-	nouns     = prose.SetOf("period term duration validity time")
+	nouns     = prose.SetOf("period term duration validity time tenure tenor timeframe")
+	keeping   = prose.SetOf("keep kept retain retained preserve preserved store stored")
+	// A party is given one of these: "a grace period of".
+	grantedPeriods = prose.SetOf("grace off transition transitional retention validity")
+	// These say how long something has been so, and ask for nothing.
+	lapsed = prose.SetOf("overdue due inactive dormant unclaimed outstanding unpaid arrears inoperative")
 )
 
 // setting is the words around a period.
@@ -178,7 +184,7 @@ func (r reader) relationOf(p period, s setting, link int) (relation string, gove
 	}
 	if length := r.Ending(lengthWords, s.lead); length > 0 {
 		isLabel := (p.vague || p.ordinal || r.At(p.start-1) == "first") && !isSince && !s.named && !s.lower && !s.atEnd
-		if isLabel || r.isQualifying(s.lead) || (r.At(s.lead-1) == "last" && r.At(s.lead-2) == "the") {
+		if isLabel || r.isQualifying(s.lead) || lapsed[r.At(s.lead-length-1)] || (r.At(s.lead-1) == "last" && r.At(s.lead-2) == "the") {
 			return "", 0
 		}
 		return schemas.RelationFor, length
@@ -227,7 +233,7 @@ func (r reader) relationOfPoint(p period, s setting, link int) string {
 		return schemas.RelationWithin
 	case p.vague:
 		return ""
-	case s.atEnd, p.ordinal && p.businessDays, word == "after" && s.named && !s.lower:
+	case p.count == 0 && !r.isQualifying(s.lead), s.atEnd, p.ordinal && p.businessDays, word == "after" && s.named && !s.lower:
 		return schemas.RelationWithin
 	}
 	return ""
@@ -251,6 +257,8 @@ func (r reader) relationOfBarePeriod(s setting, link int) string {
 	case allows[r.At(s.lead-1)] && r.Has(modals, s.lead-4, s.lead):
 		return schemas.RelationWithin
 	case s.upper, r.Ending(grants, s.lead) > 0:
+		return schemas.RelationFor
+	case s.named && (grantedPeriods[r.At(s.lead-1)] || r.At(s.lead-1) == "have"), s.lower && r.Has(keeping, sentence, s.lead):
 		return schemas.RelationFor
 	case copulas[r.At(s.lead-1)] && r.Has(nouns, sentence, s.lead):
 		return schemas.RelationFor

@@ -9,6 +9,7 @@ import (
 
 type reader struct {
 	prose.Words
+	text         []rune
 	jurisdiction string
 }
 
@@ -21,7 +22,7 @@ type match struct {
 // Find gives a provision's deadlines, periods and frequencies, in order. jurisdiction, such as US, settles the order
 // of day and month in 03/04/2027, and may be "".
 func Find(text []rune, jurisdiction string) []schemas.TimeLimit {
-	r := reader{prose.SplitFine(text), jurisdiction}
+	r := reader{prose.SplitFine(text), text, jurisdiction}
 	var limits []schemas.TimeLimit
 	taken := 0 // the word after the last limit
 	for i := 0; i < len(r.Words); i++ {
@@ -67,6 +68,9 @@ func (r reader) mentionAt(i int) (match, bool) {
 	if p, ok := r.periodAt(i); ok {
 		return r.periodLimit(p), true
 	}
+	if _, end, ok := r.Ordinal(i); ok && r.At(end) == "of" && r.isCalendarUnit(end+1) {
+		return r.dayOfEachPeriod(match{start: r.withThe(i), end: end}, end), true
+	}
 	return match{}, false
 }
 
@@ -80,7 +84,15 @@ var (
 		within a reasonable time, within a reasonable period of time, within a short time, within reasonable time,
 		within a reasonable timeframe, within a reasonable time frame, at the earliest opportunity, as soon as,
 		as expeditiously as, as quickly as, as promptly as, as early as possible,
-		at the earliest possible, without loss of time, without any loss of time, without any further delay`)
+		at the earliest possible, without loss of time, without any loss of time, without any further delay,
+		on timely basis, on immediate basis, on urgent basis, on a prompt basis, straight away, straightaway, right away,
+		instantly, without undue or unreasonable delay, without avoidable delay, without unjustified delay,
+		without any unnecessary delay, without any unreasonable delay, within a reasonable period,
+		within the shortest possible time, in the shortest possible time, within shortest possible time,
+		at the first opportunity, at the earliest practicable`)
+	// A duty to act at once: "shall take immediate action".
+	hasty       = prose.SetOf("immediate prompt")
+	hastyActs   = prose.SetOf("take give provide initiate")
 	quick       = prose.SetOf("timely prompt expeditious")
 	manners     = prose.SetOf("manner fashion way")
 	practicable = prose.PhrasesOf(`possible, practicable, feasible, practical, may be, it can`)
@@ -93,11 +105,14 @@ var (
 // promptness reads "without delay" and its like.
 func (r reader) promptness(i int) (match, bool) {
 	length := max(r.Starting(promptness, i), r.timelyManner(i))
+	if r.hurriesAnAct(i) {
+		length = 1
+	}
 	if length == 0 {
 		return match{}, false
 	}
 	m := match{start: i, end: i + length}
-	if (r.At(i) == "immediately" && !r.isImmediateDuty(i)) || (r.At(m.end-1) == "earliest" && r.isBound(m.end)) {
+	if r.asksNoHaste(m) {
 		return m, true
 	}
 	if r.At(m.end-1) == "as" {
@@ -136,6 +151,28 @@ func (r reader) timelyManner(i int) int {
 		}
 	}
 	return 0
+}
+
+// hurriesAnAct is true of the adjective in "shall give immediate notice", and of the adverb in "shall timely file".
+func (r reader) hurriesAnAct(i int) bool {
+	if r.At(i) == "timely" {
+		return modals[r.At(i-1)]
+	}
+	return hasty[r.At(i)] && hastyActs[r.At(i-1)] && r.isOrdered(i-1)
+}
+
+// asksNoHaste is true of words of promptness that only describe, or that lead to a limit in figures.
+func (r reader) asksNoHaste(m match) bool {
+	switch r.At(m.end - 1) {
+	case "immediately":
+		return !r.isImmediateDuty(m.start)
+	case "earliest":
+		return r.isBound(m.end)
+	case "period":
+		_, _, isNumber := r.Number(m.end + 1)
+		return isNumber || r.Starting(upperBounds, m.end) > 0
+	}
+	return false
 }
 
 // isBound is true after "at the earliest" where that sets a first day, and asks for no haste. i is the next word.
