@@ -22,7 +22,7 @@ import (
 )
 
 // rules is part of the model's digest. Raise it when the same tags would give other annotations.
-const rules = 3
+const rules = 4
 
 // Annotator is the chosen annotators. It is safe for concurrent use.
 type Annotator struct {

@@ -50,9 +50,27 @@ const (
 	mostScales = 2 // after its figures, as in "5 lakh crore"
 )
 
+var opensNumber = openersOfNumbers()
+
+func openersOfNumbers() Set {
+	openers := SetOf("a half hundred (")
+	for _, values := range []map[string]float64{cardinals, ordinals, fractionSigns} {
+		for word := range values {
+			openers[word] = true
+		}
+	}
+	return openers
+}
+
+// mayOpenNumber spares most words the search for a number, which every annotator makes at every word.
+func (w Words) mayOpenNumber(i int) bool { return StartsWithDigit(w.At(i)) || opensNumber[w.At(i)] }
+
 // Number reads the number that starts at word i of [SplitFine], and gives the word after it. It may be in figures, in
 // words or in both: "10 000", "2.5 million", "two and one-half", "half an", "seven (7)".
 func (w Words) Number(i int) (value float64, end int, ok bool) {
+	if !w.mayOpenNumber(i) {
+		return 0, i, false
+	}
 	if part, end, ok := w.fraction(i); ok {
 		return part, end + w.Starting(ofOne, end), true
 	}
@@ -215,6 +233,9 @@ func (w Words) belowHundred(i int) (value float64, end int, ok bool) {
 
 // Ordinal reads "21st" or "twenty-first" at word i of [SplitFine], and gives the word after it.
 func (w Words) Ordinal(i int) (value float64, end int, ok bool) {
+	if !w.mayOpenNumber(i) {
+		return 0, i, false
+	}
 	if StartsWithDigit(w.At(i)) {
 		found := ordinalFigure.FindStringSubmatch(w.At(i))
 		if found == nil {

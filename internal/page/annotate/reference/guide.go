@@ -11,7 +11,7 @@ import (
 var (
 	// These open a title that goes on with its subject: "Guidelines on Outsourcing".
 	openers = prose.SetOf(`guidelines guideline guidance guide notice circular code convention framework directions
-		direction directive rules regulations standard standards law manual document paper charter instructions`)
+		direction directive rules regulations standard standards law manual document paper charter instructions treaty`)
 	opensSubject = prose.SetOf("on for of against")
 	inSubject    = prose.SetOf("of and for on & against to in the")
 	// These end the title of a regulator's text, after its subject: "Corporate Governance Guideline".
@@ -31,16 +31,32 @@ func (r reader) titlesWithSubjects(found []schemas.Reference) []schemas.Referenc
 		floor, found = r.afterUnits(found, head, floor)
 		link := r.At(head + 1)
 		hasSubject := opensSubject[link] && (link != "of" || takesOf[r.At(head)])
-		if !hasSubject || !openers[r.At(head)] || !r.isTitleCase(head) || head < floor {
+		if !hasSubject || !openers[r.At(head)] || head < floor {
 			continue
 		}
 		start, end := r.issuerStart(head, floor), r.subjectEnd(head+2)
-		if end > head+2 && !owners[r.At(start-1)] && start > 0 {
+		if !r.isTitleCase(head) {
+			start = r.plainKindStart(head, end)
+		}
+		if end > head+2 && start >= floor && !owners[r.At(start-1)] && start > 0 {
 			titles = append(titles, schemas.Reference{Span: r.Span(start, r.afterYear(end)), Type: Act})
 			floor, head = end, end-1
 		}
 	}
 	return titles
+}
+
+var plainKinds = prose.PhrasesOf("policy document, guidelines, guideline, guidance note, circular, master circular")
+
+// plainKindStart gives the first word of "the [policy] document on Ferry Safety", whose kind has no capital, or 0 if the
+// words are no title. end is the word after the subject.
+func (r reader) plainKindStart(head, end int) int {
+	start := head + 1 - r.Ending(plainKinds, head+1)
+	hasSubject := r.At(head+1) == "on" && r.isTitleCase(head+2) && r.isTitleCase(end-1)
+	if start > head || r.At(start-1) != "the" || !hasSubject {
+		return 0
+	}
+	return start
 }
 
 // isTitleCase is true of a word that has a capital and is not all capitals, as a heading's is.
@@ -72,11 +88,20 @@ func (r reader) subjectEnd(i int) int {
 			at += 2
 		case word == "the" && at > i && r.At(at-1) == "and", word == "in" && r.At(at+1) == "the":
 			return end
+		case word == "by" && r.isTitleCase(at+1) && r.endsInPlural(at+1):
 		case !inSubject[word] && (word != "-" || !r.Touches(at)):
 			return end
 		}
 	}
 	return end
+}
+
+// endsInPlural tells "Outsourcing by Ferry Operators" from "Outsourcing by Vale Bank". i is the word after "by".
+func (r reader) endsInPlural(i int) bool {
+	for r.startsWithCapital(i + 1) {
+		i++
+	}
+	return strings.HasSuffix(r.At(i), "s")
 }
 
 func (r reader) continuesSubject(i int) bool {

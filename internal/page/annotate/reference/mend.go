@@ -146,8 +146,9 @@ func openBrackets(text string) int { return strings.Count(text, "(") - strings.C
 // wholeEnd moves an end that is inside a number or a bracket, or after a joining word.
 func wholeEnd(text []rune, ref schemas.Reference) int {
 	const reach = 60
-	own := string(text[ref.Start:ref.End])
-	after := string(text[ref.End:min(ref.End+reach, len(text))])
+	own := strings.TrimRight(string(text[ref.Start:ref.End]), ".-/")
+	end := ref.Start + utf8.RuneCountInString(own)
+	after := string(text[end:min(end+reach, len(text))])
 	take := func(pattern *regexp.Regexp) {
 		more := pattern.FindString(after)
 		own += more
@@ -162,6 +163,7 @@ func wholeEnd(text []rune, ref schemas.Reference) int {
 		if listOfBracket.MatchString(own) {
 			take(listGoesOn)
 		}
+		own += restOfList(own, after)
 		if stray := strayNumber.FindStringSubmatch(own); stray != nil {
 			own = strings.TrimSuffix(own, stray[1]+stray[2])
 		}
@@ -178,6 +180,37 @@ func wholeEnd(text []rune, ref schemas.Reference) int {
 		own = strings.TrimSuffix(own, short)
 	}
 	return ref.Start + utf8.RuneCountInString(withoutLooseEnd(own))
+}
+
+var (
+	nextInList = regexp.MustCompile(`^(?:,\s|,?\s(and|or|to|through|&)\s)([A-Z]?[0-9]+[A-Z]?(?:[.-][0-9]+)*)` +
+		`(?:` + citation.Bracket + `)*`)
+	lastLabel = regexp.MustCompile(`\s([A-Z]?[0-9]+[A-Z]?(?:[.-][0-9]+)*)(?:` + citation.Bracket + `)*$`)
+	endsList  = regexp.MustCompile(`^(?:[.,;:)]|\s(?:of|in|to|and|or|above|below|shall|must|apply|are)\b|$)`)
+	digits    = regexp.MustCompile(`[0-9]+[A-Z]?`)
+)
+
+// restOfList gives the " and A4.2" that follows "Tables A4.1". Each number must have the form of the one before it, and
+// a word such as "and" must come before the last.
+func restOfList(own, after string) string {
+	if !isPlural.MatchString(own) && !strings.HasPrefix(after, " through ") {
+		return ""
+	}
+	last := lastLabel.FindStringSubmatch(own)
+	if last == nil {
+		return ""
+	}
+	form := digits.ReplaceAllString(last[1], "1")
+	for taken := 0; ; {
+		next := nextInList.FindStringSubmatch(after[taken:])
+		if next == nil || digits.ReplaceAllString(next[2], "1") != form {
+			return ""
+		}
+		taken += len(next[0])
+		if next[1] != "" && endsList.MatchString(after[taken:]) {
+			return after[:taken]
+		}
+	}
 }
 
 func withoutLooseEnd(text string) string {

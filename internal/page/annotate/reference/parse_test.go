@@ -79,16 +79,24 @@ func TestAReferenceIsParsedIntoItsUnitTargetsAndInstrument(t *testing.T) {
 
 func TestRulesMendWhatTheTaggerGave(t *testing.T) {
 	for tagged, want := range map[string]string{
-		"See the {VFA} Guidelines on Ferry Safety and Manning for details.": "VFA Guidelines on Ferry Safety and Manning",
-		"Act in line with the {Ferry Safety} Guideline, as amended.":        "Ferry Safety Guideline",
-		"See VFA Circular Letter No. 04 of 2031 and Notice 63.":             "VFA Circular Letter No. 04 of 2031|Notice 63",
-		"It is in the Ships, Ports and Ferries Act 2031.":                   "Ships, Ports and Ferries Act 2031",
-		"Follow the {Ferry Recommendations41} and the {Ferry Act (FYA)}.":   "Ferry Recommendations|Ferry Act|FYA",
-		"It is an offence under the FYA. The FYA applies.":                  "FYA|FYA",
-		"Use the Night Deposit Facility ({NDF}) and a {ZIP Code}.":          "",
-		"Ask the {Ministry of Law} about {Data Localisation} now.":          "",
-		"See the FYA 2031 and the case at AIR 2031 SC 14.":                  "FYA 2031",
-		"A firm referred to in (4) must tick box 2b.":                       "(4)|box 2b",
+		"See the {VFA} Guidelines on Ferry Safety and Manning for details.":         "VFA Guidelines on Ferry Safety and Manning",
+		"Act in line with the {Ferry Safety} Guideline, as amended.":                "Ferry Safety Guideline",
+		"See VFA Circular Letter No. 04 of 2031 and Notice 63.":                     "VFA Circular Letter No. 04 of 2031|Notice 63",
+		"It is in the Ships, Ports and Ferries Act 2031.":                           "Ships, Ports and Ferries Act 2031",
+		"Follow the {Ferry Recommendations41} and the {Ferry Act (FYA)}.":           "Ferry Recommendations|Ferry Act|FYA",
+		"It is an offence under the FYA. The FYA applies.":                          "FYA|FYA",
+		"Use the Night Deposit Facility ({NDF}) and a {ZIP Code}.":                  "",
+		"Ask the {Ministry of Law} about {Data Localisation} now.":                  "",
+		"See the FYA 2031 and the case at AIR 2031 SC 14.":                          "FYA 2031",
+		"See [Principle 3.]1 and [Tables A4.1], A4.2 and A4.3.":                     "Principle 3.1|Tables A4.1, A4.2 and A4.3",
+		"See [sections 4 and 5] and 30 days of grace.":                              "sections 4 and 5",
+		"Hold [Tier 1] capital of {EUR 2000} under this [chapter. (2)] It applies.": "",
+		"See [Rule 3] ({Ferry Safety}).":                                            "Rule 3",
+		"It has the meaning given in the FYA, IFYA or DFYA.":                        "FYA|IFYA|DFYA",
+		"Report under [section 14] of the AMLA.":                                    "section 14|AMLA",
+		"Follow the policy document on Ferry Safety, and the guidelines on fares.":  "policy document on Ferry Safety",
+		"See the Framework for Manning by Ferry Operators.":                         "Framework for Manning by Ferry Operators",
+		"A firm referred to in (4) must tick box 2b.":                               "(4)|box 2b",
 	} {
 		text, found := marked(tagged)
 		var got []string

@@ -20,12 +20,15 @@ var (
 		heading subheading recital principle recommendation guideline standard requirement condition criterion criteria
 		step note footnote example question module volume book indent proviso order direction control page par sub
 		parameter limb element measure`)
-	oneWord = regexp.MustCompile(`^[A-Z]?[a-z]+$`)
+	// These are numbered too, and are no parts of a text.
+	notUnits = prose.SetOf("pillar tier category class type level grade phase stage zone group except")
+	oneWord  = regexp.MustCompile(`^[A-Z]?[a-z]+$`)
 	// A name that ends in one of these is a body's or a thing's.
 	notInstruments = prose.SetOf(`agency authority commission committee council board bank ministry department office
 		facility plan procedure account fund`)
 	// These initials are a subject's, and no instrument's.
-	subjects    = prose.SetOf("kyc aml cft cdd edd ict it gmp sop mou lcr nsfr pep str sar api rba")
+	subjects    = prose.SetOf("kyc aml cft cdd edd ict it gmp sop mou lcr nsfr pep str sar api rba rto rpo")
+	currencies  = prose.SetOf("eur usd gbp chf jpy aud cad sgd hkd inr aed")
 	inLongTitle = prose.SetOf("on for to")
 	articles    = prose.SetOf("a an each every any")
 	// Before or after initials, these show that they are a party's.
@@ -44,6 +47,9 @@ func (r reader) isPlausible(ref schemas.Reference) bool {
 	return r.isPlausibleAct(ref)
 }
 
+// endsSentence matches "chapter. (1)", whose number is the next provision's.
+var endsSentence = regexp.MustCompile(`^[A-Za-z]{7,}\. `)
+
 // isPlausibleUnit is false for a unit with no number, and for a provision's own number.
 func (r reader) isPlausibleUnit(ref schemas.Reference) bool {
 	words := tagging.Words(r.text, ref.Span)
@@ -51,7 +57,10 @@ func (r reader) isPlausibleUnit(ref schemas.Reference) bool {
 	if len(citation.Targets(numbers, false)) == 0 || strings.HasSuffix(words, "(s)") && numbers == "(s)" {
 		return false
 	}
-	if kind != "" && unicode.IsLower(rune(words[0])) && !commonUnits[kind] {
+	if notUnits[kind] || (kind != "" && unicode.IsLower(rune(words[0])) && !commonUnits[kind]) {
+		return false
+	}
+	if endsSentence.MatchString(words) {
 		return false
 	}
 	return !r.isOwnNumber(r.wordAt(ref.Start), r.wordAt(ref.End))
@@ -79,6 +88,8 @@ func (r reader) isPlausibleAct(ref schemas.Reference) bool {
 	switch {
 	case len(words) < 2, !strings.ContainsFunc(words, unicode.IsLetter), instrumentWord.MatchString(words):
 		return false
+	case r.isSum(first):
+		return false
 	case first < last:
 		return !r.isOtherName(last) && (!notInstruments[r.At(last)] || r.Has(inLongTitle, first, last)) &&
 			r.hasSignOfTitle(first, last+1)
@@ -87,6 +98,9 @@ func (r reader) isPlausibleAct(ref schemas.Reference) bool {
 	}
 	return citation.IsShortName(words) || (!r.isParty(first) && !subjects[r.At(first)] && !r.opensName(first))
 }
+
+// isSum is true of the first word of "EUR 2000".
+func (r reader) isSum(i int) bool { return currencies[r.At(i)] && prose.StartsWithDigit(r.At(i+1)) }
 
 var otherKinds = prose.SetOf(`rule regulation order policy principles requirements norms terms treaty agreement protocol
 	statute bill scheme instrument resolution decision note release rts its gls tariff`)
@@ -100,7 +114,8 @@ func (r reader) hasSignOfTitle(start, end int) bool {
 			return true
 		}
 	}
-	return !r.IsWord(start-1) || r.isCited(start, nil) || !r.isTitleCase(end-1)
+	isQuoted := !r.IsWord(start-1) && r.At(start-1) != "("
+	return isQuoted || r.isCited(start, nil) || !r.isTitleCase(end-1)
 }
 
 // opensName is true of the initials in "TFSA return" and "CIP Exceptional Circumstances".
@@ -119,5 +134,6 @@ func (r reader) isParty(i int) bool {
 	isObject := actsOnParty[r.At(before)] && r.At(before-1) != "pursuant" && r.At(before-1) != "subject" &&
 		!prose.StartsWithDigit(r.At(before-1))
 	isSubject := partyDoes[r.At(i+1)] && r.At(before) != "of" && r.At(before) != "under"
-	return duty.IsRegulator(r.At(i)) || articles[r.At(i-1)] || isPossessive || isOwned || isObject || isSubject
+	hasUnits := r.At(before) == "of" && commonUnits[r.At(before-2)]
+	return (duty.IsRegulator(r.At(i)) && !hasUnits) || articles[r.At(i-1)] || isPossessive || isOwned || isObject || isSubject
 }

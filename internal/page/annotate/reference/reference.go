@@ -43,7 +43,7 @@ func likeliest(text tagging.Text, tags tagging.Head) []int {
 		for to, tag := range states {
 			scores[to] = never
 			for state, score := range before {
-				if canFollow(states[state], tag, inside) && score > scores[to] {
+				if score > scores[to] && canFollow(states[state], tag, inside) {
 					scores[to] = score
 					from[i][to] = uint8(state)
 				}

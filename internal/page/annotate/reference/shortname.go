@@ -21,7 +21,9 @@ var (
 		requirements of, obligations under, required under, meaning of, registered under, licensed under, issued under,
 		defined under, specified under, prescribed under, made under, required by, read with, read together with,
 		in conjunction with, stipulated in, stipulated under, outlined in, laid down in, contained in, in terms of,
-		comply with, compliance with, in line with, consistent with, refer`)
+		comply with, compliance with, in line with, consistent with, refer, given in, assigned in, assigned to it in,
+		assigned to them in, given to it in, given to them in, stated in, provided under, approved under, authorised under,
+		established under, designated under, notified under, empowered under, conferred by, conferred under`)
 	opensName = prose.SetOf("( “ \" ‘ the our hereafter hereinafter")
 	initials  = regexp.MustCompile(`^[A-Z][a-z]?[A-Z][A-Za-z]{1,5}$`)
 )
@@ -38,11 +40,14 @@ func (r reader) shortNames(found []schemas.Reference) []schemas.Reference {
 	}
 	var candidates []int
 	for i := range r.Words {
-		if !r.HasCapital(i) || len(r.At(i)) < 3 || !r.isInitials(i) {
+		if !r.HasCapital(i) || len(r.At(i)) < 3 || !r.isInitials(i) || r.isSum(i) {
 			continue
 		}
 		candidates = append(candidates, i)
 		if citation.IsShortName(r.Text(i)) || (!r.isParty(i) && !subjects[r.At(i)] && r.isCitedByInitials(i, found)) {
+			known[r.Text(i)] = true
+		}
+		if r.continuesList(i, known) {
 			known[r.Text(i)] = true
 		}
 	}
@@ -53,6 +58,20 @@ func (r reader) shortNames(found []schemas.Reference) []schemas.Reference {
 		}
 	}
 	return names
+}
+
+var inList = prose.SetOf(", and or and/or the")
+
+// continuesList is true of the last initials in "the FYA, IFYA or DFYA", if those before them are an act's and end in
+// the same letter.
+func (r reader) continuesList(i int, acts map[string]bool) bool {
+	before := i - 1
+	for inList[r.At(before)] {
+		before--
+	}
+	last := r.Text(i)[len(r.Text(i))-1:]
+	return before < i-1 && acts[r.Text(before)] && strings.HasSuffix(r.Text(before), last) &&
+		!r.isParty(i) && !subjects[r.At(i)]
 }
 
 func (r reader) isInitials(i int) bool {

@@ -129,7 +129,7 @@ var (
 	countedUnits = prose.SetOf("subparagraph sub-paragraph paragraph indent")
 	// With a capital and a number or a letter, these are always references.
 	labelledUnits = prose.SetOf(`annex annexure appendix schedule attachment exhibit table figure part chapter volume
-		article section rule regulation recommendation principle requirement`)
+		article section rule regulation recommendation principle requirement item clause paragraph`)
 	bracketedUnits = prose.SetOf(`par pars para paras sub subs subd paragraph subparagraph sub-paragraph subsection
 		sub-section clause sub-clause point subdivision`)
 	label      = regexp.MustCompile(`^(?:[A-Z]?[0-9]{1,3}[A-Za-z]?(?:\.[0-9]+)*|[IVX]{1,5}[A-Za-z]?|[A-Z])$`)
