@@ -33,7 +33,7 @@ var (
 	yearLast  = regexp.MustCompile(`(?i)(?:^|\(|\b(?:act|law|ordinance|decree),? |act,? [0-9]{4} )(?:act )?` +
 		`no\.? ?\(?([0-9]+)\)? of ([0-9]{4})(?:\)?\.?$|: )`)
 	citesOther = regexp.MustCompile(`(?i)\b(?:under|pursuant|amend\w+ (?:of|to|by)|amending|amends?|repeal\w*|` +
-		`implement\w+|concerning|regulations? (?:of|to|for)|section)\b`)
+		`implement\w+|concerning|regulations? (?:of|to|for)|section|zmianie|zmieniające)\b`)
 	// These are cited as they are printed: a Canadian or a Polish law's place in the official record, and a regulator's
 	// number for its notice or its guidelines.
 	printed = regexp.MustCompile(`^(SOR/[0-9]{2,4}-[0-9]+|(?:R\.)?S\.C\.,? [0-9]{4}, c\. [0-9A-Z-]+` +
@@ -119,6 +119,9 @@ func identifierIn(line string) string {
 	}
 	if found := yearLast.FindStringSubmatch(line); found != nil && !citesOther.MatchString(line) {
 		return found[2] + " No. " + found[1]
+	}
+	if found := polishTitle.FindStringSubmatch(line); found != nil && !citesOther.MatchString(line) {
+		return found[1]
 	}
 	if found := printed.FindStringSubmatch(line); found != nil {
 		return found[1]

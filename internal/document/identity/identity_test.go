@@ -30,6 +30,8 @@ func TestADocumentHasItsOwnNumberAndShortTitle(t *testing.T) {
 		{"A law amending Law No. 3 of 2031", "Text.", "|"},
 		{"Ferries", "VFA Notice 12\n\n1. A ferry must float.", "VFA Notice 12|"},
 		{"", "Dz.U. z 2031 r. poz. 7\n\nUSTAWA", "Dz.U. z 2031 r. poz. 7|"},
+		{"", "Uchwała o promach\n\nz dnia 3 maja 2031 r. (Dz.U. z 2031 r. poz. 7)", "Dz.U. z 2031 r. poz. 7|"},
+		{"Uchwała o zmianie uchwały z dnia 3 maja 2031 r. (Dz.U. z 2031 r. poz. 7)", "Tekst.", "|"},
 		{"A decree", "Chapter 1\nScope\n\nDirective 2031/15/EU of the Council", "|"},
 		{"16 CFR Part 435", "Text.", "16 CFR part 435|"},
 		{"Act No. 7 of 2031", "1. This Act may be cited as the Ferries Act, 2031.", "2031 No. 7|Ferries Act, 2031"},

@@ -30,6 +30,9 @@ var (
 	afterPeriod = regexp.MustCompile(`^po upływie (?:(\S+) )?(dni|tygodnia?|miesiąca|miesięcy|roku|lat) ` +
 		`od (?:dnia |daty )?` + polishPublication)
 
+	// A title that ends in the act's date and its place in the Journal of Laws.
+	polishTitle = regexp.MustCompile(`^(?i:ustawa|rozporządzenie|zarządzenie|uchwała) [^()]*z dnia [0-9]{1,2} \pL+ ` +
+		`[0-9]{4} r\. \((Dz\. ?U\. z [0-9]{4} r\. (?:Nr [0-9]+, )?poz\. [0-9]+)\)$`)
 	polishJournalHead = regexp.MustCompile(`DZIENNIK USTAW\s+RZECZYPOSPOLITEJ POLSKIEJ\s+Warszawa, dnia ` + polishDate)
 )
 

@@ -27,8 +27,8 @@ var (
 		coverholder concessionaire proprietor permittee headquarters sacco dfi mfi mfb nbfi emi pso msb mto tpp amc fmi`)
 	// Those who run a firm or act for it.
 	officers = prose.SetOf(`officer director manager management staff personnel auditor actuary executive partner
-		accountant lawyer notary counsel practitioner board mlro ciso ceo cco cro cfo coo cio cto dpo bod liquidator trustee receiver engineer
-		doctor pharmacist physician instructor`)
+		accountant lawyer notary counsel practitioner board mlro ciso ceo cco cro cfo coo cio cto dpo bod
+		liquidator trustee receiver engineer doctor pharmacist physician instructor`)
 	authorities = prose.SetOf(`authority state country jurisdiction commission commissioner minister
 		ministry secretary superintendent supervisor regulator court judge justice tribunal council parliament
 		government bureau centre center registrar governor treasury department division overseer ombudsman inspector

@@ -48,8 +48,8 @@ func (r reader) titlesWithSubjects(found []schemas.Reference) []schemas.Referenc
 
 var plainKinds = prose.PhrasesOf("policy document, guidelines, guideline, guidance note, circular, master circular")
 
-// plainKindStart gives the first word of "the [policy] document on Ferry Safety", whose kind has no capital, or 0 if the
-// words are no title. end is the word after the subject.
+// plainKindStart gives the first word of "the [policy] document on Ferry Safety", whose kind has no capital, or 0
+// if the words are no title. end is the word after the subject.
 func (r reader) plainKindStart(head, end int) int {
 	start := head + 1 - r.Ending(plainKinds, head+1)
 	hasSubject := r.At(head+1) == "on" && r.isTitleCase(head+2) && r.isTitleCase(end-1)
@@ -122,11 +122,17 @@ func (r reader) titlesOfGuides(found []schemas.Reference) []schemas.Reference {
 	floor := 0
 	for head := range r.Words {
 		floor, found = r.afterUnits(found, head, floor)
-		if !closers[r.At(head)] || !r.isTitleCase(head) || head < floor || !r.endsTitle(r.afterYear(head+1)) {
+		kind := head // the first word of the kind
+		if r.At(head) == "document" && r.At(head-1) == "policy" {
+			kind--
+		} else if !closers[r.At(head)] || !r.isTitleCase(head) {
 			continue
 		}
-		start := r.titleStart(head, floor)
-		if start < head && r.isCited(start, nil) {
+		if kind < floor || !r.endsTitle(r.afterYear(head+1)) {
+			continue
+		}
+		start := r.titleStart(kind, floor)
+		if start < kind && r.isCited(start, nil) {
 			floor = r.afterYear(head + 1)
 			titles = append(titles, schemas.Reference{Span: r.Span(start, floor), Type: Act})
 		}

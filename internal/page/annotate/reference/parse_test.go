@@ -91,6 +91,7 @@ func TestRulesMendWhatTheTaggerGave(t *testing.T) {
 		"See [Principle 3.]1 and [Tables A4.1], A4.2 and A4.3.":                     "Principle 3.1|Tables A4.1, A4.2 and A4.3",
 		"See [sections 4 and 5] and 30 days of grace.":                              "sections 4 and 5",
 		"Hold [Tier 1] capital of {EUR 2000} under this [chapter. (2)] It applies.": "",
+		"Act in line with the Ferry Safety policy document.":                        "Ferry Safety policy document",
 		"See [Rule 3] ({Ferry Safety}).":                                            "Rule 3",
 		"It has the meaning given in the FYA, IFYA or DFYA.":                        "FYA|IFYA|DFYA",
 		"Report under [section 14] of the AMLA.":                                    "section 14|AMLA",

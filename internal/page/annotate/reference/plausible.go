@@ -135,5 +135,6 @@ func (r reader) isParty(i int) bool {
 		!prose.StartsWithDigit(r.At(before-1))
 	isSubject := partyDoes[r.At(i+1)] && r.At(before) != "of" && r.At(before) != "under"
 	hasUnits := r.At(before) == "of" && commonUnits[r.At(before-2)]
-	return (duty.IsRegulator(r.At(i)) && !hasUnits) || articles[r.At(i-1)] || isPossessive || isOwned || isObject || isSubject
+	isRegulator := duty.IsRegulator(r.At(i)) && !hasUnits
+	return isRegulator || articles[r.At(i-1)] || isPossessive || isOwned || isObject || isSubject
 }

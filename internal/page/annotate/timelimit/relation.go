@@ -184,7 +184,8 @@ func (r reader) relationOf(p period, s setting, link int) (relation string, gove
 	}
 	if length := r.Ending(lengthWords, s.lead); length > 0 {
 		isLabel := (p.vague || p.ordinal || r.At(p.start-1) == "first") && !isSince && !s.named && !s.lower && !s.atEnd
-		if isLabel || r.isQualifying(s.lead) || lapsed[r.At(s.lead-length-1)] || (r.At(s.lead-1) == "last" && r.At(s.lead-2) == "the") {
+		isPast := lapsed[r.At(s.lead-length-1)] || (r.At(s.lead-1) == "last" && r.At(s.lead-2) == "the")
+		if isLabel || isPast || r.isQualifying(s.lead) {
 			return "", 0
 		}
 		return schemas.RelationFor, length
@@ -233,7 +234,9 @@ func (r reader) relationOfPoint(p period, s setting, link int) string {
 		return schemas.RelationWithin
 	case p.vague:
 		return ""
-	case p.count == 0 && !r.isQualifying(s.lead), s.atEnd, p.ordinal && p.businessDays, word == "after" && s.named && !s.lower:
+	case p.count == 0 && !r.isQualifying(s.lead): // "on the same day"
+		return schemas.RelationWithin
+	case s.atEnd, p.ordinal && p.businessDays, word == "after" && s.named && !s.lower:
 		return schemas.RelationWithin
 	}
 	return ""
@@ -258,7 +261,9 @@ func (r reader) relationOfBarePeriod(s setting, link int) string {
 		return schemas.RelationWithin
 	case s.upper, r.Ending(grants, s.lead) > 0:
 		return schemas.RelationFor
-	case s.named && (grantedPeriods[r.At(s.lead-1)] || r.At(s.lead-1) == "have"), s.lower && r.Has(keeping, sentence, s.lead):
+	case s.named && (grantedPeriods[r.At(s.lead-1)] || r.At(s.lead-1) == "have"):
+		return schemas.RelationFor
+	case s.lower && r.Has(keeping, sentence, s.lead):
 		return schemas.RelationFor
 	case copulas[r.At(s.lead-1)] && r.Has(nouns, sentence, s.lead):
 		return schemas.RelationFor
