@@ -25,7 +25,7 @@ var (
 	powers = prose.SetOf(`right rights power powers option capacity responsibility duty obligation jurisdiction
 		discretion until authority responsibilities duties obligations accountability flexibility freedom`)
 	holds      = prose.SetOf("has have bear bears retain retains reserve reserves assume assumes")
-	directing  = prose.SetOf("expects requires require encourages urges obliges directs")
+	directing  = prose.SetOf("expects expect requires require encourages encourage urges urge reminds obliges directs")
 	adverbs    = prose.SetOf("not also still further therefore thus then hereby however always only first now")
 	adverbials = prose.PhrasesOf("at all times, at a minimum, at minimum, at least, in addition, in turn, in general")
 	// A party must see to it that it is so, whoever makes it so.

@@ -67,6 +67,8 @@ func TestTheActorIsWhoeverTheMainClauseBinds(t *testing.T) {
 		"The Bank shall screen its customers.":                                       "Bank firm",
 		"Bank Indonesia may impose a fine.":                                          "Bank Indonesia authority",
 		"The VFC may charge a fee. Other VFCs may not.":                              "VFC firm",
+		"We expect insurers to test it.":                                             "insurers firm",
+		"Only a bank that has a licence may lend.":                                   "bank firm",
 		"An employee is entitled to leave.":                                          "",
 		"The customer shall be informed.":                                            "",
 		"Records shall be kept in the country.":                                      "",

@@ -18,7 +18,7 @@ var (
 	pronouns   = prose.SetOf("it they he she he/she")
 	objectOf   = prose.SetOf("to by of for on with")
 	linking    = prose.SetOf(`and or but however therefore accordingly further furthermore moreover also then so thus
-		additionally similarly yes`)
+		additionally similarly yes only`)
 	phraseEnds = prose.SetOf(", ; — – - : ]")
 )
 
