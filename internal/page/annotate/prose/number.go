@@ -50,11 +50,32 @@ const (
 	mostScales = 2 // after its figures, as in "5 lakh crore"
 )
 
+var opensNumber = openersOfNumbers()
+
+func openersOfNumbers() Set {
+	openers := SetOf("a half hundred (")
+	for _, values := range []map[string]float64{cardinals, ordinals, fractionSigns} {
+		for word := range values {
+			openers[word] = true
+		}
+	}
+	return openers
+}
+
+// mayOpenNumber spares most words the search for a number, which every annotator makes at every word.
+func (w Words) mayOpenNumber(i int) bool { return StartsWithDigit(w.At(i)) || opensNumber[w.At(i)] }
+
 // Number reads the number that starts at word i of [SplitFine], and gives the word after it. It may be in figures, in
 // words or in both: "10 000", "2.5 million", "two and one-half", "half an", "seven (7)".
 func (w Words) Number(i int) (value float64, end int, ok bool) {
+	if !w.mayOpenNumber(i) {
+		return 0, i, false
+	}
 	if part, end, ok := w.fraction(i); ok {
 		return part, end + w.Starting(ofOne, end), true
+	}
+	if w.At(i) == "(" {
+		return w.bracketed(i)
 	}
 	value, end, ok = w.wholeNumber(i)
 	if !ok {
@@ -80,6 +101,19 @@ func (w Words) wholeNumber(i int) (value float64, end int, ok bool) {
 		return w.figures(i)
 	}
 	return w.spelled(i)
+}
+
+// bracketed reads "(7) seven", whose figures come first.
+func (w Words) bracketed(i int) (value float64, end int, ok bool) {
+	if w.At(i+2) != ")" || !StartsWithDigit(w.At(i+1)) {
+		return 0, i, false
+	}
+	figures, _ := Figures(w.At(i + 1))
+	value, end, ok = w.spelled(i + 3)
+	if !ok || value != figures {
+		return 0, i, false
+	}
+	return value, end, true
 }
 
 // afterRestatement passes over the "(7)" of "seven (7)".
@@ -199,6 +233,9 @@ func (w Words) belowHundred(i int) (value float64, end int, ok bool) {
 
 // Ordinal reads "21st" or "twenty-first" at word i of [SplitFine], and gives the word after it.
 func (w Words) Ordinal(i int) (value float64, end int, ok bool) {
+	if !w.mayOpenNumber(i) {
+		return 0, i, false
+	}
 	if StartsWithDigit(w.At(i)) {
 		found := ordinalFigure.FindStringSubmatch(w.At(i))
 		if found == nil {
