@@ -94,6 +94,8 @@ func (g *Glossary) readDefinition(clauses []*tree.Clause, i int) {
 	d := definition{meanings: []string{meaning}, isWhole: found[4] != "includes"}
 	if meaning == "" || announcesKinds.MatchString(meaning) {
 		d.meanings = itemsOf(clauses, i)
+	} else if listed := listedElsewhere(clauses, meaning); listed != nil {
+		d.meanings = listed
 	}
 	named := citation.Instruments(meaning[:min(len(meaning), reach)])
 	for _, term := range found[1:4] {
@@ -127,24 +129,11 @@ func (g *Glossary) readScope(clauses []*tree.Clause, i int, words string) {
 	for first < i && clauses[first].Name != "1" {
 		first++
 	}
-	items := itemsOf(clauses, first)
+	items := childrenOf(clauses, first)
 	if found[1] != "" {
 		items = items[:min(len(items), int(found[1][0]-'a')+1)]
 	}
-	g.define(found[2], definition{meanings: items})
-}
-
-var announcesKinds = regexp.MustCompile(`^(?:any|each|one|all|either)?(?: of)? ?(?:the following\b[^.]{0,40})?[:—–-]?$`)
-
-// itemsOf gives the words of a clause's children.
-func itemsOf(clauses []*tree.Clause, parent int) []string {
-	var items []string
-	for i := parent + 1; i < len(clauses) && clauses[i].Parent >= parent; i++ {
-		if c := clauses[i]; c.Parent == parent && c.Lead > 0 {
-			items = append(items, c.Text[c.Lead:])
-		}
-	}
-	return items
+	g.define(found[2], definition{meanings: wordsOf(clauses, items)})
 }
 
 func (g *Glossary) readShortNames(text string) {

@@ -42,6 +42,8 @@ func TestAnActorCoversWhatItsDefinitionNames(t *testing.T) {
 		"Relevant Person":  "firm: Authorised Firm, Registered Auditor",
 		"Bank":             "authority: Bank of Zambia",
 		"bank":             "firm: ",
+		"ordering RE":      "firm: commercial banks, co-operative banks, insurer",
+		"foreign Bank":     "firm: ",
 	} {
 		if got := resolved(read(), name, schemas.ActorFirm); got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)
@@ -74,6 +76,35 @@ func TestAnArticleOnScopeDefinesThoseWhomItBinds(t *testing.T) {
 	for name, want := range map[string]string{
 		"listed entities": "firm: ferry operators, insurers, auditors",
 		"Carriers":        "firm: ferry operators, insurers",
+	} {
+		if got := resolved(g, name, schemas.ActorFirm); got != want {
+			t.Errorf("%s is %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestADefinitionFollowsItsListsWhereverTheyAre(t *testing.T) {
+	g := glossary.Read(document.Read(marked.Pages(`Article 1
+
+1. This Directive applies to the following listed entities:
+(a) ferry operators;
+(b) the following persons, when they act for a client:
+(i) auditors;
+(ii) notaries.
+
+2. There are these categories of lender:
+(a) credit institutions;
+(b) pawnbrokers.
+
+Article 2
+
+1. ‘lender’ means a body referred to in Article 1(2).
+
+2. ‘guarantor’ means a body referred to in Article 1(2) of Directive 2031/7/EU.`)).Nodes())
+	for name, want := range map[string]string{
+		"listed entities": "firm: ferry operators, auditors, notaries",
+		"lender":          "firm: credit institutions, pawnbrokers",
+		"guarantor":       "firm: body",
 	} {
 		if got := resolved(g, name, schemas.ActorFirm); got != want {
 			t.Errorf("%s is %q, want %q", name, got, want)

@@ -70,10 +70,7 @@ const mostCovered = 50
 
 // party gives an actor what its definition covers. It takes their type if the definition is whole and they agree.
 func (g *Glossary) party(actor schemas.Actor, partyIn Party) schemas.Actor {
-	d, isExact := g.definitions[key(actor.Text)]
-	if !isExact {
-		d = g.folded[strings.ToLower(key(actor.Text))]
-	}
+	d, isExact := g.definitionOf(actor.Text)
 	actor.Covers = nil
 	types := map[string]bool{}
 	for _, phrase := range d.phrases() {
@@ -100,6 +97,23 @@ func (g *Glossary) party(actor schemas.Actor, partyIn Party) schemas.Actor {
 		}
 	}
 	return actor
+}
+
+// qualifiedTerm matches "ordering RE" and "foreign Relevant Person".
+var qualifiedTerm = regexp.MustCompile(`^(?:\p{Ll}[\p{Ll}-]* )+(\p{Lu}.*)`)
+
+// definitionOf finds a term as it is written, or else in another case or without the words that qualify it.
+func (g *Glossary) definitionOf(term string) (d definition, isExact bool) {
+	if d, ok := g.definitions[key(term)]; ok {
+		return d, true
+	}
+	if d, ok := g.folded[strings.ToLower(key(term))]; ok {
+		return d, false
+	}
+	if found := qualifiedTerm.FindStringSubmatch(term); found != nil {
+		return g.definitions[key(found[1])], false
+	}
+	return definition{}, false
 }
 
 var statutoryBody = regexp.MustCompile(`^the \p{Lu}[\pL -]+ (?:established|constituted) (?:by|under)\b`)
