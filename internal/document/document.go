@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"regstream/internal/document/tree"
+	"regstream/internal/document/tree/passage"
 	"regstream/schemas"
 )
 
@@ -49,6 +50,8 @@ type Clause struct {
 	// Unseen says that it is kept from the previous version, since it could stand on a missing page. Cut says that of
 	// its first or last words. Neither is stored.
 	Unseen, Cut bool
+	// Amends is what it changes in other instruments. It is found with the provisions, and not stored.
+	Amends []schemas.Amendment
 }
 
 // IsAside is true of a footnote, a note or an entry of the contents, which stand beside the running text.
@@ -74,6 +77,7 @@ func ReadWith(results []*schemas.PageResult, dictionary tree.Dictionary) *Versio
 		}
 		v.MarksCalls = v.MarksCalls || slices.ContainsFunc(result.Blocks, hasCalls)
 	}
+	pages = passage.WithoutLineNumbers(pages)
 	keepLastWords(pages)
 	strays := markStrays(pages)
 	clauses := tree.BuildWith(pages, dictionary)

@@ -33,6 +33,7 @@ func (v *Version) Link() {
 		l.clauses[id] = append(l.clauses[id], i)
 	}
 	l.index = link.NewIndex(v.Nodes())
+	l.index.NoteAmendments(func(clause int) []schemas.Amendment { return v.Clauses[clause].Amends })
 	for _, p := range v.Provisions {
 		if l.clauses[p.ID] != nil {
 			p.References = l.linksOf(p)

@@ -71,7 +71,7 @@ func (x *Index) findSection(unit, name string, within, from int) int {
 	fits := func(clause int) bool {
 		word := x.clauses[clause].Unit.Word
 		if word == "" {
-			return unit != "article" || !x.hasArticles
+			return (unit != "article" || !x.hasArticles) && !slices.Contains(alwaysNamed, unit)
 		}
 		isVague := !x.hasArticles && (unit == "" || isSubdivision(unit))
 		return word == unit || (unit == "section" && word == "§") || isVague
@@ -86,15 +86,25 @@ func (x *Index) findSection(unit, name string, within, from int) int {
 		slices.Reverse(annexes)
 	}
 	for _, annex := range annexes {
-		clause := x.nearest(candidates, from, func(clause int) bool {
+		isHere := func(clause int) bool {
 			return fits(clause) && x.annexOf(clause) == annex && (isAnywhere || x.isIn(clause, within))
-		})
-		if clause != nowhere {
-			return clause
+		}
+		// "Rule 4" is sooner the one that is headed so than a paragraph 4, and "paragraph 4" sooner that.
+		isNamed := func(clause int) bool {
+			word := x.clauses[clause].Unit.Word
+			return isHere(clause) && (word == unit || (word == "" && isSubdivision(unit)))
+		}
+		for _, accepts := range []func(int) bool{isNamed, isHere} {
+			if clause := x.nearest(candidates, from, accepts); clause != nowhere {
+				return clause
+			}
 		}
 	}
 	return nowhere
 }
+
+// alwaysNamed has the units that no document numbers without their word.
+var alwaysNamed = []string{"principle", "recommendation", "guideline"}
 
 // findInside finds a path of numbers in within, or else in the clauses that from is in, up to its section.
 func (x *Index) findInside(unit string, names []string, within, from int) int {
@@ -148,23 +158,20 @@ func (x *Index) enclosingUnits(clause, limit int) []int {
 // descend follows numbers down from a clause. An item that is run into its paragraph has no clause of its own, and
 // gives that paragraph.
 func (x *Index) descend(clause int, names []string, from int) int {
-	for _, name := range names {
+	for i, name := range names {
 		children := x.children[child{clause, name}]
 		next := x.nearest(children, from, nil)
 		if next != nowhere {
 			clause = next
 			continue
 		}
-		if children != nil || x.mentions(clause, name) {
+		isUndivided := x.ends[clause] == clause+1 && i == len(names)-1
+		if children != nil || isUndivided || strings.Contains(x.clauses[clause].Text, "("+name+")") {
 			return clause
 		}
 		return nowhere
 	}
 	return clause
-}
-
-func (x *Index) mentions(clause int, name string) bool {
-	return strings.Contains(x.clauses[clause].Text, "("+name+")") || x.ends[clause] == clause+1
 }
 
 // nearest gives the candidate that shares the innermost clause with from. It is nowhere if two tie.

@@ -7,6 +7,7 @@ import (
 
 	"regstream/internal/document/tree"
 	"regstream/internal/text/marker"
+	"regstream/schemas"
 )
 
 // nowhere is the index of no clause.
@@ -22,6 +23,8 @@ type Index struct {
 	groups      map[step][]int   // annexes and divisions, by unit and value
 	sections    map[string][]int // the clauses that are cited by their own number alone, by that
 	hasArticles bool
+
+	amended map[int]*schemas.Amendment // by the clauses that speak of its instrument
 }
 
 // child is a number in a numbered clause.

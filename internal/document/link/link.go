@@ -21,7 +21,7 @@ type Link struct {
 // Resolve gives the links of a text's references, which are in order. It adds those that only a whole document can
 // tell, such as "that Article". clauseAt gives the clause that has a code point of the text.
 func (x *Index) Resolve(text string, references []schemas.Reference, clauseAt func(offset int) int) []Link {
-	r := resolver{Index: x, text: []rune(text)}
+	r := resolver{Index: x, text: []rune(text), clauseAt: clauseAt}
 	for _, reference := range withWordedReferences(text, references) {
 		r.links = append(r.links, Link{Reference: reference})
 	}
@@ -30,6 +30,12 @@ func (x *Index) Resolve(text string, references []schemas.Reference, clauseAt fu
 		if link := &r.links[i]; link.Type == unitReference {
 			r.from = clauseAt(link.Start)
 			r.resolve(i)
+			if link.Instrument == "" && r.isOfAmended(link) {
+				link.Clauses = nil
+				if amended := r.amended[r.from]; amended != nil {
+					link.Instrument, link.Identifier = amended.Instrument, amended.Identifier
+				}
+			}
 			if link.Clauses == nil && link.Instrument == "" {
 				link.Instrument = r.scopes[i].ifNotOurs
 			}
@@ -51,6 +57,8 @@ type resolver struct {
 	links  []Link
 	scopes []scope // of each link
 	from   int     // the clause that the reference in hand is in
+
+	clauseAt func(offset int) int
 }
 
 func (r *resolver) resolve(i int) {
@@ -63,18 +71,19 @@ func (r *resolver) resolve(i int) {
 		return
 	}
 	if len(link.Targets) == 0 { // "that Article"
-		link.Clauses, link.Instrument = r.antecedent(i, link.Unit)
+		earlier := r.antecedent(i, link.Unit)
+		link.Clauses, link.Instrument, link.Identifier = earlier.Clauses, earlier.Instrument, earlier.Identifier
 		return
 	}
 	within := nowhere
 	switch {
 	case s.that != "":
-		clauses, instrument := r.antecedent(i, s.that)
-		link.Instrument = instrument
-		if len(clauses) != 1 {
+		earlier := r.antecedent(i, s.that)
+		link.Instrument, link.Identifier = earlier.Instrument, earlier.Identifier
+		if len(earlier.Clauses) != 1 {
 			return
 		}
-		within = clauses[0]
+		within = earlier.Clauses[0]
 	case s.this != "":
 		within = r.enclosing(r.from, s.this)
 	}
@@ -134,12 +143,13 @@ func withoutRepeats(clauses []int) []int {
 }
 
 // antecedent gives what "that Article" stands for: the last unit of that kind that the text has named.
-func (r *resolver) antecedent(i int, unit string) (clauses []int, instrument string) {
+func (r *resolver) antecedent(i int, unit string) Link {
 	for _, earlier := range slices.Backward(r.links[max(i-farthestAntecedent, 0):i]) {
 		isNamed := earlier.Unit == unit || slices.Contains(strings.Fields(earlier.Within), unit)
 		if earlier.Type != unitReference || !isNamed {
 			continue
 		}
+		var clauses []int
 		for _, clause := range earlier.Clauses {
 			// "Article 5(2)" makes Article 5 that Article.
 			if whole := r.enclosing(clause, unit); whole != nowhere {
@@ -147,7 +157,7 @@ func (r *resolver) antecedent(i int, unit string) (clauses []int, instrument str
 			}
 			clauses = append(clauses, clause)
 		}
-		return withoutRepeats(clauses), earlier.Instrument
+		return Link{earlier.Reference, withoutRepeats(clauses)}
 	}
-	return nil, ""
+	return Link{}
 }

@@ -46,6 +46,12 @@ FIRST SCHEDULE
 1. The fee is ten dollars.
 2. It is paid in cash.`
 
+const guidelines = `Guideline 1 Bells
+1. A ferry should carry a bell.
+2. It should be of brass.
+Guideline 2 Horns
+3. A ferry may carry a horn.`
+
 // mention is a reference as the annotator gives it, without its span.
 func mention(text, unit, within string, targets ...string) schemas.Reference {
 	return schemas.Reference{Text: text, Type: "unit", Unit: unit, Within: within, Targets: targets}
@@ -114,6 +120,21 @@ func TestReferencesAreResolvedOnTheTree(t *testing.T) {
 				mention("section 1(2)", "section", "", "1(2)"), mention("paragraph 1", "paragraph", "", "1"),
 			},
 			[]string{"1(2)", "First Schedule, 1"},
+		},
+		{
+			guidelines, "2", "see Guideline 1 and paragraph 2",
+			[]schemas.Reference{
+				mention("Guideline 1", "guideline", "", "1"), mention("paragraph 2", "paragraph", "", "2"),
+			},
+			[]string{"Guideline 1", "2"},
+		},
+		{
+			act, "2(2)", "in breach of Principle 1",
+			[]schemas.Reference{mention("Principle 1", "principle", "", "1")}, []string{""},
+		},
+		{
+			guidelines, "1", "as defined in Article 2(1)(a)",
+			[]schemas.Reference{mention("Article 2(1)(a)", "article", "", "2(1)(a)")}, []string{""},
 		},
 		{
 			"BOAT 7.1.1 R A firm must sail.\nBOAT 7.1.2 G It should row.", "7.1.2G", "under rule 7.1.1R",

@@ -3,6 +3,7 @@ package provision
 import (
 	"context"
 	"slices"
+	"unicode"
 	"unicode/utf8"
 
 	"regstream/internal/text/tagging"
@@ -16,7 +17,7 @@ func (f *finder) annotate(ctx context.Context, g *group, p *schemas.Provision) (
 		g.clauses,
 		func(clause int) bool { return f.Clauses[clause].Role == schemas.RoleRow },
 	)
-	if s := f.onlySnippet(g, p); s != nil && !hasRows {
+	if s := f.onlySnippet(g, p); s != nil && !hasRows && !f.hasStrayFigures(s, p) {
 		a = moved(s.Annotations, []rune(p.Text), func(offset int) int { return f.locate(g, offset) })
 	} else {
 		about := p.Metadata
@@ -31,6 +32,28 @@ func (f *finder) annotate(ctx context.Context, g *group, p *schemas.Provision) (
 		p.References = append(p.References, schemas.Link{Reference: reference})
 	}
 	return err
+}
+
+// hasStrayFigures reports whether a snippet has figures that its provision's text lacks, such as line numbers. Its
+// annotations may have taken them for the number of a section or of days.
+func (f *finder) hasStrayFigures(s *schemas.Finding, p *schemas.Provision) bool {
+	page := f.pages[p.Parts[0].PageNumber]
+	if page == nil {
+		return false
+	}
+	digits, offset := 0, 0
+	for _, r := range page.Text {
+		if p.Parts[0].Start <= offset && offset < s.End && unicode.IsDigit(r) {
+			digits++
+		}
+		offset++
+	}
+	for _, r := range p.Text {
+		if unicode.IsDigit(r) {
+			digits--
+		}
+	}
+	return digits > 0
 }
 
 // locate gives the offset in a group's text of one in the text of its only page.

@@ -85,7 +85,7 @@ func (f *finder) isInterruption(clause int) bool {
 	if len(f.covers[clause]) > 0 || f.past[clause].HasID || f.Clauses[clause].Unseen {
 		return false
 	}
-	if f.amends[clause] != nil || f.Clauses[clause].Quoted {
+	if f.Clauses[clause].Amends != nil || f.Clauses[clause].Quoted {
 		return false // an amendment, dense with numbers, can look like a footnote
 	}
 	parts, marked := f.Clauses[clause].Parts, 0

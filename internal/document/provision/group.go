@@ -39,7 +39,7 @@ func (f *finder) groups() (all []*group) {
 			continue
 		}
 		if open == nil || !f.joins(open, clause) {
-			isMereHeading := c.Role == schemas.RoleHeading && !f.opensLine(clause) && f.amends[clause] == nil
+			isMereHeading := c.Role == schemas.RoleHeading && !f.opensLine(clause) && f.Clauses[clause].Amends == nil
 			if isMereHeading && !f.past[clause].HasID {
 				continue
 			}

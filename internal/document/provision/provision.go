@@ -54,10 +54,10 @@ type finder struct {
 	first  *schemas.PageResult
 	past   []Past
 	covers []cover
-	amends map[int][]schemas.Amendment // by clause
 }
 
 // Find gives a version's provisions in order. pages are those that it was read from. past has an entry for each clause.
+// It fills in the clauses' Amends.
 func Find(
 	ctx context.Context, v *document.Version, pages []*schemas.PageResult, past []Past, judge Judge,
 ) ([]Found, error) {
@@ -67,7 +67,10 @@ func Find(
 	}
 	f.covers = f.coverClauses()
 	definitions := glossary.Read(v.Nodes())
-	f.amends = amend.Find(v.Nodes(), definitions.Instrument)
+	amends := amend.Find(v.Nodes(), definitions.Instrument)
+	for i := range v.Clauses {
+		v.Clauses[i].Amends = amends[i]
+	}
 	var all []Found
 	byClause := map[int]*schemas.Provision{}
 	for _, g := range f.groups() {
@@ -125,7 +128,7 @@ func (f *finder) provisionOf(
 
 func (f *finder) amendsOf(g *group) (amends []schemas.Amendment) {
 	for _, clause := range g.clauses {
-		amends = append(amends, f.amends[clause]...)
+		amends = append(amends, f.Clauses[clause].Amends...)
 	}
 	return amends
 }

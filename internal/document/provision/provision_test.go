@@ -174,3 +174,15 @@ func TestACommonTopicTakesTheDocumentsTheme(t *testing.T) {
 		t.Errorf("got %s and %s, want aml-records-a and cyber-security-a", found[3].Label, found[4].Label)
 	}
 }
+
+func TestASnippetWithLineNumbersIsAnnotatedWithoutThem(t *testing.T) {
+	pages := marked.Pages(`1  ⟦(a) A ferry must report each of its crossings to the
+2  harbour office, and must give the office the log of the
+3  crossing, in the form that the office sets, within
+4  30 days.⟧`)
+	pages[0].Snippets[0].TimeLimits = []schemas.TimeLimit{{Text: "within 4"}}
+	found, _ := find(t, pages)
+	if len(found) != 1 || found[0].TimeLimits != nil || !strings.HasSuffix(found[0].Text, "within 30 days.") {
+		t.Errorf("got %v, want one provision with no line numbers, and none of the snippet's time limits", found)
+	}
+}

@@ -48,7 +48,8 @@ func (c *citer) standsAlone(n *node) bool {
 
 func (c *citer) isUnique(n *node, owners map[string]*node) bool {
 	isStatedItem := n.Evidence == passage.Stated && !c.standsAlone(n) && n.number.Rank > numbering.Paragraph
-	return owners[n.citation] == n || isStatedItem
+	isMoreGuidance := n.number.Rank == numbering.Commentary && n.Mark.Name == ""
+	return owners[n.citation] == n || isStatedItem || isMoreGuidance
 }
 
 func (c *citer) hasCertainQualifier(n *node) bool {

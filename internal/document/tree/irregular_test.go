@@ -119,3 +119,33 @@ func TestALetteredHeadingStaysInItsParagraph(t *testing.T) {
 		It must keep a record of every payment.   | 3(C)`,
 	})
 }
+
+func TestAQuotationWithNoClosingMarkEndsWhereTheTextGoesOn(t *testing.T) {
+	wantOutlines(t, map[string]string{"before the next quotation": `
+		Article 1                            | Article 1 <heading>
+		The Ferries Code gains these words:  | Article 1
+		‘(4) A ferry must carry a bell.      | Article 1
+		(5) It must be of brass.             | Article 1
+		Article 2                            | Article 2 <heading>
+		The Tugs Code gains these words:     | Article 2
+		‘(7) A tug must carry a horn.’       | Article 2`,
+	})
+}
+
+func TestGuidanceUnderSeveralHeadingsIsOnOneRule(t *testing.T) {
+	wantOutlines(t, map[string]string{"numbered afresh": `
+		7.1.1 A ferry must signal.       | 7.1.1
+		Guidance on bells                | 7.1.1, Guidance <heading>
+		1. A bell should be of brass.    | 7.1.1, Guidance 1
+		2. It should be rung in fog.     | 7.1.1, Guidance 2
+		Guidance on horns                | 7.1.1, Guidance <heading>
+		1. A horn should be loud.        | 7.1.1, Guidance 1?
+		2. It should be tested.          | 7.1.1, Guidance 2?
+		7.1.2 A tug must signal.         | 7.1.2`,
+	})
+}
+
+func TestAReferenceThatOpensALineStaysInItsSentence(t *testing.T) {
+	text := "1. Despite paragraphs (1) and\n(2), a ferry may sail.\n2. A tug may not."
+	wantClauses(t, tree.Build(textPages(text)), "1", "2")
+}

@@ -258,6 +258,9 @@ func (s *search) costAsChild(parent, last *level) float64 {
 		return 0
 	}
 	cost := costOfRanks(parent, s.candidate)
+	if s.rank == Commentary && parent.parent.isIn(s.mark.Unit) {
+		cost += costRestart // guidance is not on guidance
+	}
 	if s.rank == Dotted && parent.rank == Dotted && !isOutline(parent, &s.readings[0]) && !s.row {
 		cost += costRestart // 4.2 is not in 4.1.7
 	}
@@ -345,7 +348,7 @@ func (s *search) costToDisplace(l *level) float64 {
 		return costAgainstMarkup
 	case s.stated > 0 && l.stated > 0, l.rank > s.rank && (l.rank != Commentary || s.rank != Paragraph):
 		return 0
-	case l.rank == Commentary && s.rank == Commentary:
+	case s.rank == Commentary && (l.rank == Commentary || l.isIn(s.mark.Unit)):
 		return 0
 	case l.rank == s.rank && l.rank >= Heading && s.afterText && s.looksLike(l):
 		return 0.3

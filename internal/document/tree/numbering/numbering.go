@@ -93,6 +93,14 @@ func (l *level) place() int {
 // isItem is true of a level such as "(a)" that is no heading.
 func (l *level) isItem() bool { return l != nil && l.rank == Item && !l.heading }
 
+// isIn reports whether a level is a unit of some kind, or is in one.
+func (l *level) isIn(unit marker.Unit) bool {
+	for l != nil && l.mark.Unit != unit {
+		l = l.parent
+	}
+	return l != nil
+}
+
 // annex gives the innermost annex that a level is in or is, or nil.
 func (l *level) annex() *candidate {
 	for ; l != nil; l = l.parent {

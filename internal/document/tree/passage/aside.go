@@ -27,6 +27,7 @@ func markAsides(lines []*Line, bodySize float64, prose map[int]bool) {
 		}
 	}
 	markTabbedRows(lines)
+	markPlainFootnotes(lines)
 	for start, end := 0, 1; end <= len(lines); end++ {
 		if end == len(lines) || startsColumn(lines[end-1], lines[end]) {
 			markFootnotes(lines[start:end], bodySize)
@@ -142,7 +143,7 @@ func opensFootnote(before, line *Line) bool {
 		return true
 	}
 	isLone := footnoteNumber.FindString(before.Text) == before.Text
-	isNew := line.Block != before.Block || endsClause(before.Text) || !before.full
+	isNew := line.Block != before.Block || line.Page != before.Page || endsClause(before.Text) || !before.full
 	return footnoteNumber.MatchString(line.Text) && isNew && !isLone
 }
 

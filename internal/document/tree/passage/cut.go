@@ -2,6 +2,7 @@ package passage
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -251,7 +252,7 @@ func continuesAfterStop(before, line *Line) bool {
 func continuesSentence(p *Passage, line *Line) bool {
 	before := p.Last()
 	isBroken := endsOpen(before.Text) || isHyphen(lastRune(before.Text)) ||
-		(before.full && endsInReference(before.Text))
+		((before.full || goesOnWithReference(line)) && endsInReference(before.Text))
 	isNear := !line.apart || turns(before, line)
 	switch {
 	case isBroken:
@@ -267,6 +268,11 @@ func continuesSentence(p *Passage, line *Line) bool {
 	}
 	return before.full && isNear
 }
+
+// goesOnWithReference is true of "(2), no bank" and "(VI)(cc) of section 4", whose numbers open no item.
+func goesOnWithReference(line *Line) bool { return restOfReference.MatchString(line.Text) }
+
+var restOfReference = regexp.MustCompile(`^(?:\(\w{1,4}\))+(?:,| of (?:this|that|(?:sub)?(?:section|paragraph)) )`)
 
 func namesUnit(line *Line) bool {
 	return line.mark != nil && line.mark.Unit.Class != 0 &&
@@ -301,8 +307,8 @@ func distance(note, line *Line) float64 {
 	if note.Box != nil && line.Box != nil {
 		return math.Abs(note.Box[1] - line.Box[1])
 	}
-	if line.Index < note.Index {
+	if note.IsMarkup() && line.Index < note.Index {
 		return float64(1000 + note.Index - line.Index)
 	}
-	return float64(line.Index - note.Index)
+	return math.Abs(float64(line.Index - note.Index))
 }

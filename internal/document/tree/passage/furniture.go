@@ -35,13 +35,14 @@ type furnisher struct {
 	pages    int
 	bodySize float64
 	repeats  map[*Line]bool
+	notices  map[*Line]bool // the sentences of plain text that most pages have
 	bands    map[band]tally
 }
 
 // markFurniture finds running headers, footers and page numbers. They repeat from page to page, but for their
 // figures, at the same height, and with nothing of the text between them and the page's edge.
 func markFurniture(sheets []*sheet, bodySize float64) {
-	f := furnisher{pages: len(sheets), bodySize: bodySize, repeats: map[*Line]bool{}}
+	f := furnisher{pages: len(sheets), bodySize: bodySize, repeats: map[*Line]bool{}, notices: map[*Line]bool{}}
 	edges := edgesOf(sheets)
 	for _, group := range groupByPattern(edges) {
 		for _, alike := range splitByHeight(group) {
@@ -61,7 +62,7 @@ func markFurniture(sheets []*sheet, bodySize float64) {
 // peel marks the furniture of an edge, up to the first line of the text.
 func (f *furnisher) peel(e edge) {
 	var stop *Line
-	for _, line := range e.lines {
+	for i, line := range e.lines {
 		if stop != nil && (line.Box == nil || stop.Box == nil || !isLevel(line, stop)) {
 			return
 		}
@@ -74,6 +75,8 @@ func (f *furnisher) peel(e edge) {
 			line.kind = furniture
 		case f.isFurniture(line), f.mayBeCaption(line) && isInMargin(line) && slices.ContainsFunc(e.lines, isBeside):
 			line.kind = furniture
+		case f.notices[line] && slices.ContainsFunc(e.lines[i:], f.isPageNumber):
+			line.kind = furniture // the text ends before the page's number
 		case stop == nil:
 			stop = line
 		}
@@ -83,6 +86,11 @@ func (f *furnisher) peel(e edge) {
 func (f *furnisher) isFurniture(line *Line) bool {
 	number, _ := marker.ReadPageNumber(line.Text)
 	return f.repeats[line] || number.Plain || (f.mayBeCaption(line) && f.bands[bandOf(line)].isFurniture())
+}
+
+func (f *furnisher) isPageNumber(line *Line) bool {
+	_, ok := marker.ReadPageNumber(line.Text)
+	return ok && f.isFurniture(line)
 }
 
 // mayBeCaption is true of a line that could name its page's own section, and so not repeat. It is no sentence, heading
@@ -202,6 +210,11 @@ func (f *furnisher) markRepeats(alike []sighting) {
 	if strings.Trim(alike[0].line.Text, "0123456789") == "" {
 		f.markPageNumbers(alike)
 		return
+	}
+	if first := alike[0].line; first.Box == nil && !isItem(first) && len(alike) >= max(3, f.pages/2) {
+		for _, s := range alike {
+			f.notices[s.line] = s.line.Text == first.Text
+		}
 	}
 	isEverywhere := len(alike) > max(10, f.pages/3) && isRunning(alike, f.pages)
 	start := 0

@@ -17,7 +17,7 @@ func markHeadings(text []*Passage, bodySize float64) {
 		}
 		p.Heading = p.Kind == Body && isHeading(p, next, isAfterStop, bodySize)
 		if p.Heading && p.Mark == nil {
-			readGuidance(p)
+			readGuidance(p, next)
 		}
 	}
 }
@@ -96,8 +96,9 @@ func isTitleOf(number, p *Passage) bool {
 	return p.Heading || (p.size() < longestHeading && isTitle(p.Opening()) && !hasVerb(p.Opening()))
 }
 
-// readGuidance gives a heading such as "Guidance on shell banks" the mark that "Guidance" alone has.
-func readGuidance(heading *Passage) {
+// readGuidance gives a heading such as "Guidance on shell banks" the mark that "Guidance" alone has. The passage
+// after it may be nil.
+func readGuidance(heading, next *Passage) {
 	line := heading.First()
 	word, rest, _ := strings.Cut(line.Text, " ")
 	if marker.UnitOf(word).Word != "guidance" {
@@ -106,5 +107,8 @@ func readGuidance(heading *Passage) {
 	if mark, _, ok := marker.Cut(word); ok {
 		line.mark, line.rest = &mark, rest
 		heading.Mark, heading.Evidence = &mark, Possible
+		if next != nil && next.Mark != nil && next.Mark.Text == "1." {
+			heading.Evidence = Likely
+		}
 	}
 }

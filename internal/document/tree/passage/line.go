@@ -30,6 +30,7 @@ type Line struct {
 	Missing int
 
 	kind     Kind
+	column   int  // the code points before it on its line of the page's text
 	apart    bool // a blank line or the page's top comes before it
 	full     bool // the next word would not have fitted on it
 	mark     *marker.Mark
@@ -51,7 +52,7 @@ func newSheet(page *schemas.Page) *sheet {
 	text := []rune(page.Text)
 	blocks := orderedBlocks(page, len(text))
 	blankFootnoteMarks(text, blocks)
-	start, breaks := 0, 2
+	start, lineStart, breaks := 0, 0, 2
 	for end := 0; end <= len(text); end++ {
 		for len(blocks) > 0 && blocks[0].End <= start {
 			blocks = blocks[1:]
@@ -66,10 +67,13 @@ func newSheet(page *schemas.Page) *sheet {
 			if len(blocks) > 0 && blocks[0].Start <= span.Start {
 				block = blocks[0]
 			}
-			s.add(text, span, block, breaks > 1)
+			s.add(text, span, block, lineStart, breaks > 1)
 			breaks = 0
 		}
 		start = end
+		if atBreak {
+			lineStart = end + 1
+		}
 		if atBreak && end < len(text) && !slices.Equal(text[end:min(end+2, len(text))], []rune("\r\n")) {
 			breaks++
 		}
@@ -110,7 +114,7 @@ func blankFootnoteMarks(text []rune, blocks []*schemas.Block) {
 // amendmentMark is how a consolidated EU text shows where its amendments begin and end.
 var amendmentMark = regexp.MustCompile(`[▼►](?:B|[MCA]\d+)\b(?: —{3,})?|◄`)
 
-func (s *sheet) add(text []rune, span schemas.Span, block *schemas.Block, apart bool) {
+func (s *sheet) add(text []rune, span schemas.Span, block *schemas.Block, lineStart int, apart bool) {
 	words := string(text[span.Start:span.End])
 	if strings.ContainsAny(words, "▼►◄") {
 		words = amendmentMark.ReplaceAllStringFunc(words, func(mark string) string {
@@ -127,6 +131,7 @@ func (s *sheet) add(text []rune, span schemas.Span, block *schemas.Block, apart 
 	span.End = span.Start + utf8.RuneCountInString(trimmed)
 	trimmed = strings.ReplaceAll(trimmed, "\u00a0", " ")
 	line := &Line{Page: s.page, Block: block, Span: span, Text: trimmed, Index: len(s.lines), apart: apart}
+	line.column = span.Start - lineStart
 	line.Box = boxOf(block, span.Start)
 	line.readMark()
 	if line.mark == nil && block.Number != "" && span.Start == block.Start {

@@ -76,6 +76,7 @@ func Read(pages []*schemas.Page, dictionary Dictionary) Document {
 	}
 	size := bodySize(sheets)
 	markFurniture(sheets, size)
+	markSideNotes(sheets)
 	prose := proseTables(sheets)
 	streams := streamsOf(sheets)
 	document := Document{Words: newWords(sheets, dictionary)}

@@ -2,6 +2,7 @@ package passage
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -24,6 +25,7 @@ var (
 	// newWording is the end of an instruction after which only the new words can come, and no further instruction.
 	newWording = regexp.MustCompile(`\bread(?: as follows)?\W*$` +
 		`|(?:substitut|insert|replac|add(?:ed|ing|ition)).*(?:the following|namely)`)
+	amendingVerb = regexp.MustCompile(`\b(?:insert|substitut|replac|omit|delet|strik|zastępuje|dodaje|brzmieni)`)
 	quotationEnd = regexp.MustCompile(`[’”"'»“][.;,\] ]*(?:and|or)?$`)
 )
 
@@ -86,6 +88,12 @@ func (p *Passage) AnnouncesNewWords() bool {
 // IsInstruction reports whether a passage opens as an amendment of another text does.
 func (p *Passage) IsInstruction() bool { return instruction.MatchString(p.Opening()) }
 
+// Amends reports whether a text has a verb by which one instrument changes the words of another.
+func Amends(text string) bool { return amendingVerb.MatchString(text) }
+
+// IsInQuotation reports whether a text ends inside quotation marks.
+func IsInQuotation(text string) bool { return quoteDepth(text) > 0 }
+
 // ending gives a passage's last two lines, or as much of them as an announcement takes.
 func (p *Passage) ending() string {
 	const enough = 200
@@ -106,18 +114,57 @@ func quotationEndFrom(text []*Passage, start int) int {
 	for i := start; i < min(len(text), start+limit); i++ {
 		p := text[i]
 		isOwn := i > start && p.Mark != nil && p.Evidence >= Likely && p.IsInstruction()
-		switch {
-		case isOwn, i > start && p.Mark != nil && p.Mark.Unit.Class == marker.Annex && p.Evidence >= Likely:
-			return i - 1
-		case i > start && p.AfterGap:
-			return i - 1
-		case i > start && startsQuotedNumber(p.First().Text):
-			return i - 1 // each paragraph has a quotation mark of its own
-		case closesQuotation(p):
+		isAnnex := opensAnnex(p) && p.Evidence >= Likely
+		// Each paragraph may have a quotation mark of its own.
+		if i > start && (isOwn || isAnnex || p.AfterGap || startsQuotedNumber(p.First().Text)) {
+			return endOfUnclosed(text[:i], start)
+		}
+		if closesQuotation(p) {
 			return i
 		}
 	}
 	return start
+}
+
+// endOfUnclosed gives the last passage of a quotation whose closing mark was not seen. It ends before a number that
+// goes on with a list outside it, and with none inside.
+func endOfUnclosed(text []*Passage, start int) int {
+	const near = 40 // passages
+	var outside, inside []*marker.Mark
+	for _, p := range text[max(start-near, 0):start] {
+		if p.Mark != nil && !p.Quoted && p.Evidence >= Likely {
+			outside = append(outside, p.Mark)
+		}
+	}
+	for rest := strings.TrimLeft(text[start].First().Text, openingQuotes+" "); ; {
+		mark, after, ok := marker.Cut(rest)
+		if !ok {
+			break
+		}
+		inside, rest = append(inside, &mark), after
+	}
+	for i := start + 1; i < len(text); i++ {
+		mark := text[i].Mark
+		if mark == nil {
+			continue
+		}
+		if text[i].Evidence >= Likely && !isFirst(mark) && followsAny(mark, outside) && !followsAny(mark, inside) {
+			return i - 1
+		}
+		inside = append(inside, mark)
+	}
+	return len(text) - 1
+}
+
+// followsAny reports whether a mark is the next after one of some others.
+func followsAny(mark *marker.Mark, others []*marker.Mark) bool {
+	for _, reading := range mark.Readings {
+		before := markBefore(mark, reading, 1)
+		if slices.ContainsFunc(others, func(other *marker.Mark) bool { return other.Text == before }) {
+			return true
+		}
+	}
+	return false
 }
 
 // closesQuotation reports whether a passage ends in a quotation mark that it did not open after its own start.
