@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"regstream/internal/source/flow"
 	"regstream/internal/source/formula"
@@ -26,6 +27,9 @@ type reader struct {
 	instruction strings.Builder // of the open field, until its result starts
 	embedded    bool
 	inDropCap   bool
+	boxDepth    int  // text boxes around the paragraph
+	onPaper     bool // the paragraph is known to have no dark ground
+	rise        int  // of the last text, as in a style
 }
 
 // unseen is what Word doesn't show, or has a second time for older programs.
@@ -92,6 +96,11 @@ func (r *reader) styleOf(p *xmltree.Node) style {
 	return r.styles.get(styleID).with(properties, nil)
 }
 
+func (r *reader) styleOfRun(run *xmltree.Node, around style) style {
+	properties := run.At("rPr")
+	return r.styles.apply(around, properties.At("rStyle").Attr("val"), 0).with(nil, properties)
+}
+
 // paragraph reads one or more that Word shows as one. That has the number and the style of the last, whose mark is
 // the one that is left.
 func (r *reader) paragraph(joined []*xmltree.Node, tag string) {
@@ -113,6 +122,7 @@ func (r *reader) paragraph(joined []*xmltree.Node, tag string) {
 	tag = r.start(style, tag)
 	for _, p := range joined {
 		r.inDropCap = isDropCap(p)
+		r.onPaper = !inCell && r.boxDepth == 0 && r.hasBlackText(p, r.styleOf(p))
 		r.runs(p, r.styleOf(p))
 		if endsHidden(p) {
 			r.LooseSpace()
@@ -125,7 +135,9 @@ func (r *reader) paragraph(joined []*xmltree.Node, tag string) {
 	boxes := r.boxes
 	r.boxes = nil
 	for _, box := range boxes {
+		r.boxDepth++
 		r.content(box, tag)
+		r.boxDepth--
 	}
 	if !inCell && tag != "footnote" && strings.HasSuffix(last.AllText(), ".") {
 		r.writeNotes()
@@ -161,9 +173,12 @@ func (r *reader) runs(n *xmltree.Node, style style) {
 	for _, child := range n.Children {
 		switch child.Name {
 		case "r":
-			properties := child.At("rPr")
-			own := r.styles.apply(style, properties.At("rStyle").Attr("val"), 0).with(nil, properties)
-			if !own.isLeftOut() {
+			own := r.styleOfRun(child, style)
+			switch {
+			case own.isLeftOut():
+			case r.isInvisible(own) && child.At("t") != nil:
+				r.LooseSpace()
+			default:
 				r.runs(child, own)
 			}
 		case "t":
@@ -207,6 +222,11 @@ func (r *reader) text(t *xmltree.Node, style style) {
 		r.Cues.Font = style.font
 		r.Cues.FontSize = style.size
 	}
+	// Text that is moved against the figure before it is a power or an index, whatever its size.
+	if style.rise != 0 && unicode.IsDigit(r.Last()) && !r.AfterSpace() {
+		style.shift(style.rise - r.rise)
+	}
+	r.rise = style.rise
 	for _, piece := range t.Children {
 		text := symbol.Decode(piece.Text, style.font)
 		r.Text(symbol.DecodePrivate(text, style.symbolFont), style.Emphasis)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"regstream/internal/source/flow"
 	"regstream/internal/source/symbol"
@@ -14,14 +15,16 @@ const defaultSize = 10 // points
 
 // style is the formatting in force for a paragraph or a run.
 type style struct {
-	id, name       string
-	list, level    string // numId and ilvl
-	outline        int    // a heading's depth, from 1; 0 or 10 for body text
-	font           string
-	symbolFont     string // one that is named for any kind of character
-	size           float64
-	hidden, struck bool
-	struckTwice    bool
+	id, name                string
+	list, level             string // numId and ilvl
+	outline                 int    // a heading's depth, from 1; 0 or 10 for body text
+	font                    string
+	symbolFont              string // one that is named for any kind of character
+	size                    float64
+	hidden, struck          bool
+	struckTwice             bool
+	rise                    int    // above the line, in half points
+	ink, shading, highlight string // as "rrggbb" in lower case, or a word
 	flow.Emphasis
 }
 
@@ -44,16 +47,28 @@ func (s style) with(paragraph, run *xmltree.Node) style {
 	s.hidden = isOn(run.At("vanish"), s.hidden)
 	s.struck = isOn(run.At("strike"), s.struck)
 	s.struckTwice = isOn(run.At("dstrike"), s.struckTwice)
-	// Some writers raise a power by hand. Text of full size is only moved, to line up with a picture.
-	const leastRise = 4 // half points
-	if run.At("position").Int("val") >= leastRise && cmp.Or(s.size, defaultSize) < sizeAround {
-		s.Raised = true
+	if position := run.At("position"); position != nil {
+		s.rise = position.Int("val")
+		// Some writers raise a power by hand. Text of full size is mostly moved to line up with a picture.
+		if cmp.Or(s.size, defaultSize) < sizeAround {
+			s.shift(s.rise)
+		}
 	}
+	s.ink = cmp.Or(strings.ToLower(run.At("color").Attr("val")), s.ink)
+	s.shading = cmp.Or(fillOf(run), fillOf(paragraph), s.shading)
+	s.highlight = cmp.Or(run.At("highlight").Attr("val"), s.highlight)
 	if align := run.At("vertAlign"); align != nil {
 		s.Raised = align.Attr("val") == "superscript"
 		s.Lowered = align.Attr("val") == "subscript"
 	}
 	return s
+}
+
+// shift makes a power or an index of text that is so many half points above its neighbour.
+func (s *style) shift(rise int) {
+	const least = 4
+	s.Raised = s.Raised || rise >= least
+	s.Lowered = s.Lowered || rise <= -least
 }
 
 func (s style) isLeftOut() bool { return s.hidden || s.struck || s.struckTwice }

@@ -36,6 +36,11 @@ func (p *paragraph) add(text string, emphasis Emphasis, cues Cues) {
 	if len(text) > longestScript && len(strings.TrimSpace(text)) > longestScript {
 		emphasis.Raised, emphasis.Lowered = false, false
 	}
+	if emphasis.Raised && p.hasWords && p.gap == "" {
+		if power := Caret(text, p.last); power != "" {
+			text, emphasis.Raised = power, false
+		}
+	}
 	start := -1
 	for _, char := range text {
 		switch {
@@ -86,8 +91,8 @@ func (p *paragraph) write(char rune, emphasis Emphasis) {
 		char = Superscript(char, p.last)
 	case emphasis.Raised:
 		p.startsRaised = true
-	case emphasis.Lowered && unicode.IsNumber(p.last) && '0' <= char && char <= '9':
-		char += '₀' - '0'
+	case emphasis.Lowered && p.all > 0:
+		char = Subscript(char)
 	default:
 		p.hasWords = p.hasWords || unicode.IsLetter(char) || unicode.IsNumber(char)
 	}
@@ -101,22 +106,6 @@ func (p *paragraph) write(char rune, emphasis Emphasis) {
 	if emphasis.Italic {
 		p.italic++
 	}
-}
-
-var raisedDigits = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-// Superscript gives the raised form of a digit, or of the sign of a power. Any other character stays as it is.
-func Superscript(char, before rune) rune {
-	afterLetter := unicode.IsLetter(before)
-	switch {
-	case '0' <= char && char <= '9':
-		return raisedDigits[char-'0']
-	case strings.ContainsRune("-−–", char) && (afterLetter || unicode.IsNumber(before) || before == ')'):
-		return '⁻'
-	case char == '+' && unicode.IsNumber(before):
-		return '⁺'
-	}
-	return char
 }
 
 func (p *paragraph) block() Block {

@@ -12,11 +12,9 @@ import (
 var (
 	neverText = set(`head title script style noscript template svg iframe object canvas audio video select textarea
 		datalist rp del s strike annotation`)
-	siteTags   = set("nav dialog")
-	edgeTags   = set("header footer aside")
-	siteRoles  = set("navigation banner contentinfo search menu menubar dialog alertdialog toolbar")
-	hiddenBy   = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
-	foldedName = regexp.MustCompile(`(?i)accordion|collaps|\btab|panel|expand|region|faq|answer|toggle|fold`)
+	siteTags  = set("nav dialog")
+	edgeTags  = set("header footer aside")
+	siteRoles = set("navigation banner contentinfo search menu menubar dialog alertdialog toolbar")
 	// "consent" or "cookies" alone may well be the anchor of a section.
 	bannerName = regexp.MustCompile(`(?i)(?:cookies?|consent|gdpr)[-_]?` +
 		`(?:banner|bar|notice|consent|popup|modal|dialog|overlay|message|law-info)|onetrust|cookiebot|` +
@@ -31,6 +29,7 @@ var (
 type chrome struct {
 	content *html.Node // the main element, or else the whole page
 	amounts map[*html.Node]amount
+	folds
 }
 
 // amount is the bytes of text under an element, and how many of those are in links.
@@ -40,8 +39,8 @@ func (a amount) unlinked() int32 { return a.text - a.linked }
 
 func (a amount) mostlyLinks() bool { return 2*a.linked > a.text }
 
-func newChrome(root *html.Node) chrome {
-	c := chrome{content: root, amounts: map[*html.Node]amount{}}
+func newChrome(root *html.Node, sheet *stylesheet) chrome {
+	c := chrome{content: root, amounts: map[*html.Node]amount{}, folds: findFolds(root, sheet)}
 	whole := c.count(root)
 	var mains []*html.Node
 	for n := range root.Descendants() {
@@ -90,12 +89,12 @@ func (c chrome) drops(n *html.Node, inArticle bool) bool {
 		return false
 	case c.isBulk(n): // whatever it is called, this is the document
 		return false
-	case c.isNamedAsSite(n, inArticle) || struckStyle.MatchString(attr(n, "style")):
+	case c.isNamedAsSite(n, inArticle) || isStruck(n):
 		return true
+	case isHidden(n):
+		return !c.unfolds(n)
 	case edgeTags[n.Data]:
 		return c.isSiteEdge(n, inArticle)
-	case isHidden(n):
-		return !unfolds(n)
 	}
 	return !inArticle && (attr(n, "id") == "footer" || attr(n, "class") == "footer")
 }
@@ -138,18 +137,6 @@ func (c chrome) isSiteEdge(n *html.Node, inArticle bool) bool {
 	inContent := inArticle || contentName.MatchString(classAndID(n.Parent))
 	hasDocumentRole := strings.HasPrefix(role, "doc-") || role == "note"
 	return !inContent && !hasDocumentRole && !c.isTitle(n)
-}
-
-func isHidden(n *html.Node) bool {
-	_, hidden := lookUp(n, "hidden")
-	return hidden || hiddenBy.MatchString(attr(n, "style"))
-}
-
-// unfolds reports whether a click would show a hidden element.
-func unfolds(n *html.Node) bool {
-	return attr(n, "hidden") == "until-found" ||
-		attr(n, "aria-labelledby") != "" ||
-		foldedName.MatchString(classAndID(n)+" "+attr(n, "role"))
 }
 
 // isTitle reports whether a page's header is just the document's heading.

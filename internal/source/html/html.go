@@ -4,6 +4,7 @@ package html
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -29,9 +30,6 @@ var (
 	amendmentMark = regexp.MustCompile(`[►▼](?:B|[AMC]\d+)\b|◄`)
 	boldStyle     = regexp.MustCompile(`(?i)font-weight\s*:\s*(?:bold|[6-9]00)|\bbold(?:face)?\b`)
 	italicStyle   = regexp.MustCompile(`(?i)\bitalics?\b`)
-	raisedStyle   = regexp.MustCompile(`(?i)vertical-align\s*:\s*super|\bsuper(?:script)?\b`)
-	struckStyle   = regexp.MustCompile(`(?i)text-decoration[\w-]*\s*:[^;]*line-through`)
-	fontStyle     = regexp.MustCompile(`(?i)(?:^|[\s;])font-family\s*:\s*["']?([\w ]+)`)
 	footnoteName  = regexp.MustCompile(`(?i)^(?:oj-note|(?:doc-)?footnote)(?:\s|$)`)
 )
 
@@ -64,8 +62,11 @@ func Read(text string) (flow.Document, error) {
 		return flow.Document{}, err
 	}
 	var document flow.Document
-	var sheets strings.Builder
-	r := reader{chrome: newChrome(root), listStyles: map[string]string{}}
+	sheet := readStylesheet(root)
+	if err := sheet.apply(root); err != nil {
+		return document, err
+	}
+	r := reader{chrome: newChrome(root, sheet)}
 	for n := range root.Descendants() {
 		switch {
 		case n.Type != html.ElementNode || n.Namespace != "":
@@ -73,13 +74,14 @@ func Read(text string) (flow.Document, error) {
 			document.Language = cmp.Or(attr(n, "lang"), attr(n, "xml:lang"))
 		case n.Data == "title" && document.Title == "":
 			document.Title = textOf(n)
-		case n.Data == "style":
-			sheets.WriteString(textOf(n) + "\n")
 		}
 	}
-	r.readListStyles(sheets.String())
-	applyClasses(root, sheets.String())
-	r.children(r.chrome.content, place{tag: "p"})
+	top := place{tag: "p", knowsGrounds: sheet.knowsGrounds, paint: paint{ground: "ffffff"}}
+	for _, outer := range slices.Backward(slices.Collect(r.chrome.content.Ancestors())) {
+		top.paint = top.paint.enter(outer, top.knowsGrounds)
+	}
+	top.paint = top.paint.enter(r.chrome.content, top.knowsGrounds)
+	r.children(r.chrome.content, top)
 	document.Blocks, err = r.Blocks()
 	document.Title = cmp.Or(titleOfAct(document.Blocks), document.Title)
 	return document, err
@@ -112,24 +114,29 @@ func textOf(n *html.Node) string {
 
 type reader struct {
 	flow.Builder
-	chrome     chrome
-	listStyles map[string]string // by ".class", or "ol" as often as it is nested
-	anchor     string            // the last one passed
+	chrome chrome
+	anchor string // the last one passed
 }
 
 // place is what an element inherits.
 type place struct {
 	flow.Emphasis
-	tag, class string
-	font       string
-	list       *list
-	inArticle  bool
+	tag, class   string
+	font         string
+	list         *list
+	inArticle    bool
+	paint        paint
+	knowsGrounds bool // as in a stylesheet
 }
 
 func (r *reader) children(n *html.Node, at place) {
 	at.inArticle = at.inArticle || isArticle(n)
+	// A size of 0 is often for the spaces between children, which have a size of their own.
+	isInvisible := at.paint.isInvisible() || isZero(styleOf(n, "font-size"))
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode {
+		if child.Type == html.TextNode && isInvisible {
+			r.text(" ", at)
+		} else if child.Type == html.TextNode {
 			r.text(child.Data, at)
 		} else if child.Type == html.ElementNode && !r.chrome.drops(child, at.inArticle) {
 			r.element(child, at)
@@ -156,7 +163,7 @@ func (r *reader) text(text string, at place) {
 }
 
 func (r *reader) element(n *html.Node, at place) {
-	if blockTags[n.Data] {
+	if isBlock(n) {
 		r.End()
 		if isHeading(n) && at.tag == "p" {
 			r.Flush() // a stray figure is not its number
@@ -172,7 +179,7 @@ func (r *reader) element(n *html.Node, at place) {
 	case "br":
 		r.LineBreak()
 	case "ol", "ul", "menu":
-		at.list = r.newList(n, at.list)
+		at.list = newList(n)
 		r.children(n, at)
 	case "li":
 		r.listItem(n, at)
@@ -240,7 +247,8 @@ func (at place) enter(n *html.Node) place {
 	at.Bold = at.Bold || n.Data == "b" || n.Data == "strong" || n.Data == "th"
 	at.Italic = at.Italic || n.Data == "i" || n.Data == "em"
 	at.Raised = at.Raised || isRaised(n)
-	at.Lowered = at.Lowered || n.Data == "sub"
+	at.Lowered = at.Lowered || isLowered(n)
+	at.paint = at.paint.enter(n, at.knowsGrounds)
 	at.font = cmp.Or(fontOf(n), at.font)
 	if blockTags[n.Data] {
 		at.class = class
@@ -249,18 +257,10 @@ func (at place) enter(n *html.Node) place {
 	return at
 }
 
-func isRaised(n *html.Node) bool {
-	looks := attr(n, "class") + " " + attr(n, "style")
-	return n.Data == "sup" || (strings.Contains(looks, "uper") && raisedStyle.MatchString(looks))
-}
-
 // fontOf gives the first font that an element asks for, or "".
 func fontOf(n *html.Node) string {
-	if match := fontStyle.FindStringSubmatch(attr(n, "style")); match != nil {
-		return strings.TrimSpace(match[1])
-	}
-	first, _, _ := strings.Cut(attr(n, "face"), ",")
-	return first
+	first, _, _ := strings.Cut(cmp.Or(styleOf(n, "font-family"), attr(n, "face")), ",")
+	return strings.Trim(first, `"' `)
 }
 
 // tagOf gives the kind of block that an element makes of its text, or "" if it doesn't say.

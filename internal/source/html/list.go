@@ -2,7 +2,6 @@ package html
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 type list struct {
 	style        string // as in the type attribute, or "•" or "none"
 	number, step int
-	depth        int // of ordered lists
+	isTyped      bool // the author has numbered the items, and will have hidden the markers
 }
 
 var (
@@ -25,54 +24,27 @@ var (
 		"lower-roman": "i", "upper-roman": "I",
 		"disc": "•", "circle": "•", "square": "•", "none": "none",
 	}
-	listStyle = regexp.MustCompile(`(?i)list-style(?:-type)?\s*:\s*(?:(?:in|out)side\s+)?([a-z-]+)`)
-	// Only rules for ".class", "ol.class" and "ol", which may be nested, are followed.
-	classSelector  = regexp.MustCompile(`^(?:ol|ul)?(\.[\w-]+)(?:\s*>?\s*li)?$`)
-	nestedSelector = regexp.MustCompile(`^ol(?:[\s>]+(?:ol|li))*$`)
 )
 
-func styleIn(declarations string) string {
-	if match := listStyle.FindStringSubmatch(declarations); match != nil {
-		return styleNames[strings.ToLower(match[1])]
+// markerStyle gives the kind of marker that an element's style names, or "".
+func markerStyle(n *html.Node) string {
+	for word := range strings.FieldsSeq(styleOf(n, "list-style")) {
+		if style := styleNames[word]; style != "" {
+			return style
+		}
 	}
 	return ""
 }
 
-func (r *reader) readListStyles(sheets string) {
-	for selectors, declarations := range rulesOf(sheets) {
-		// A sheet that takes the markers off draws its own with counters, so they are kept.
-		style := styleIn(declarations)
-		if style == "" || style == "none" {
-			continue
-		}
-		for selector := range selectors {
-			selector = strings.TrimSpace(selector)
-			if match := classSelector.FindStringSubmatch(selector); match != nil {
-				r.listStyles[match[1]] = style
-			} else if nestedSelector.MatchString(selector) {
-				r.listStyles[strings.Repeat("ol", strings.Count(selector, "ol"))] = style
-			}
-		}
-	}
-}
-
-func (r *reader) newList(n *html.Node, outer *list) *list {
+func newList(n *html.Node) *list {
 	l := &list{style: "•", number: 1, step: 1}
-	if outer != nil {
-		l.depth = outer.depth
-	}
 	if n.Data == "ol" {
-		l.style = "1"
-		l.depth++
-		for depth := range min(l.depth, 9) {
-			l.style = cmp.Or(r.listStyles[strings.Repeat("ol", depth+1)], l.style)
-		}
-		l.style = cmp.Or(attr(n, "type"), l.style)
+		l.style = cmp.Or(attr(n, "type"), "1")
 	}
 	for class := range strings.FieldsSeq(attr(n, "class")) {
-		l.style = cmp.Or(r.listStyles["."+class], styleNames[strings.TrimPrefix(class, "list-")], l.style)
+		l.style = cmp.Or(styleNames[strings.TrimPrefix(class, "list-")], l.style)
 	}
-	l.style = cmp.Or(styleIn(attr(n, "style")), l.style)
+	l.style = cmp.Or(markerStyle(n), l.style)
 	items, typed := 0, 0
 	for child := range n.ChildNodes() {
 		if child.Type == html.ElementNode && child.Data == "li" {
@@ -82,9 +54,7 @@ func (r *reader) newList(n *html.Node, outer *list) *list {
 			}
 		}
 	}
-	if typed == items { // the author has numbered them, and will have hidden these
-		l.style = "none"
-	}
+	l.isTyped = typed == items
 	if _, reversed := lookUp(n, "reversed"); reversed {
 		l.number = items
 		l.step = -1
@@ -100,13 +70,16 @@ func (l *list) next(item *html.Node) string {
 	if l == nil {
 		return "•"
 	}
+	if l.isTyped {
+		return ""
+	}
 	if value, err := strconv.Atoi(attr(item, "value")); err == nil {
 		l.number = value
 	}
 	number := l.number
 	l.number += l.step
 	ownType := attr(item, "type")
-	style := cmp.Or(styleIn(attr(item, "style")), styleNames[ownType], ownType, l.style)
+	style := cmp.Or(markerStyle(item), styleNames[ownType], ownType, l.style)
 	switch style {
 	case "none":
 		return ""

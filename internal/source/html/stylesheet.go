@@ -1,88 +1,154 @@
 package html
 
 import (
-	"iter"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"regstream/internal/source/limit"
 )
 
-var (
-	comment = regexp.MustCompile(`(?s)/\*.*?\*/|<!--|-->`)
-	// Such rules hold only in print, or on some screens.
-	conditionalRules = regexp.MustCompile(`@[\w-]+[^{};]*\{(?:[^{}]*\{[^{}]*\})+\s*\}`)
-	// Only rules for ".class" and "name.class" are followed.
-	namedClass = regexp.MustCompile(`^\w*\.[\w-]+$`)
+const (
+	mostSelectors = 200_000
+	mostSteps     = 100_000_000 // in matching them
 )
 
-// rulesOf gives the selectors and the declarations of each rule in a style sheet.
-func rulesOf(sheet string) iter.Seq2[iter.Seq[string], string] {
-	return func(yield func(iter.Seq[string], string) bool) {
-		for rule := range strings.SplitSeq(comment.ReplaceAllString(sheet, ""), "}") {
-			selectors, declarations, _ := strings.Cut(rule, "{")
-			if !yield(strings.SplitSeq(selectors, ","), declarations) {
-				return
-			}
+var errStyles = limit.Errorf("has style sheets that take more than the limit of %d selectors or %d steps",
+	mostSelectors, mostSteps)
+
+// stylesheet is the rules in a page's style elements.
+type stylesheet struct {
+	rules map[string][]*rule // by their selector's key
+	count int
+	// opened has the keys of what a rule shows once it is opened, as in ".open > .body", or may show.
+	opened map[string]bool
+	// knowsGrounds is false if a sheet or a rule that was not read may give an element a background.
+	knowsGrounds bool
+}
+
+type rule struct {
+	selector
+	declarations []declaration
+	order        int
+}
+
+var openState = regexp.MustCompile(`(?i)[.:\[](?:is-|aria-)?` +
+	`(?:open(?:ed)?|active|show|in|expanded|current|selected|visible|checked|target)(?:[^\w-]|$)`)
+
+func readStylesheet(root *html.Node) *stylesheet {
+	s := &stylesheet{rules: map[string][]*rule{}, opened: map[string]bool{}, knowsGrounds: true}
+	for n := range root.Descendants() {
+		switch {
+		case n.Type != html.ElementNode || n.Namespace != "" || !isForScreen(attr(n, "media")):
+		case n.Data == "style":
+			isWhole := parseCSS(textOf(n), s.add)
+			s.knowsGrounds = s.knowsGrounds && isWhole
+		case n.Data == "link" && strings.Contains(strings.ToLower(attr(n, "rel")), "stylesheet"):
+			s.knowsGrounds = false
+		}
+	}
+	return s
+}
+
+func (s *stylesheet) add(written ruleset) {
+	// A sheet that takes a list's markers off draws its own with counters, so they are kept.
+	declarations := slices.DeleteFunc(written.declarations, func(d declaration) bool {
+		return d.property == "list-style" && strings.Contains(d.value, "none")
+	})
+	if len(declarations) == 0 {
+		return
+	}
+	shows := slices.ContainsFunc(declarations, func(d declaration) bool {
+		return d.property == "display" && d.value != "none" || d.property == "visibility" && d.value == "visible"
+	})
+	paints := slices.ContainsFunc(declarations, func(d declaration) bool { return d.property == "background" })
+	for _, tokens := range written.selectors {
+		s.count++
+		if s.count > mostSelectors {
+			return
+		}
+		parsed, ok := parseSelector(tokens)
+		if ok {
+			s.rules[parsed.key] = append(s.rules[parsed.key], &rule{parsed, declarations, s.count})
+		} else if paints {
+			s.knowsGrounds = false
+		}
+		isNamed := strings.IndexAny(parsed.key, ".#") == 0
+		if shows && isNamed && (!ok || openState.MatchString(joined(tokens))) {
+			s.opened[parsed.key] = true
 		}
 	}
 }
 
-// effect is a declaration that changes what a text says.
-type effect struct {
-	property, value string
-	isIn            *regexp.Regexp
-}
-
-var effects = []effect{{"text-decoration", "line-through", struckStyle}, {"vertical-align", "super", raisedStyle}}
-
-// applyClasses writes the effects that a page's sheets give a class into the style of each element of that class.
-func applyClasses(root *html.Node, sheets string) {
-	sheets = conditionalRules.ReplaceAllString(sheets, "")
-	for _, e := range effects {
-		selectors := e.selectorsIn(sheets)
-		if len(selectors) == 0 {
+// apply replaces each element's style attribute with the declarations that win, in the form that styleOf reads.
+func (s *stylesheet) apply(root *html.Node) error {
+	m := matcher{steps: mostSteps}
+	shared := map[string]string{} // one copy of each style
+	for n := range root.Descendants() {
+		if n.Type != html.ElementNode {
 			continue
 		}
-		for n := range root.Descendants() {
-			if isSelected(n, selectors) && !strings.Contains(attr(n, "style"), e.property) {
-				addStyle(n, e.property+":"+e.value)
+		declarations := s.declarationsFor(n, &m)
+		if m.steps < 0 || s.count > mostSelectors {
+			return errStyles
+		}
+		own, hasOwn := lookUp(n, "style")
+		if hasOwn {
+			declarations = append(declarations, parseStyle(own)...)
+			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" })
+		}
+		if style := winners(declarations); style != "" {
+			shared[style] = cmp.Or(shared[style], style)
+			n.Attr = append(n.Attr, html.Attribute{Key: "style", Val: shared[style]})
+		}
+	}
+	return nil
+}
+
+// declarationsFor gives those of the rules that match an element, from the weakest.
+func (s *stylesheet) declarationsFor(n *html.Node, m *matcher) (declarations []declaration) {
+	if len(s.rules) == 0 {
+		return nil
+	}
+	var matched []*rule
+	for _, key := range keysOf(n) {
+		for _, r := range s.rules[key] {
+			if m.matches(r.parts, n) {
+				matched = append(matched, r)
+				m.steps -= len(r.declarations)
 			}
 		}
 	}
+	slices.SortFunc(matched, func(a, b *rule) int {
+		return cmp.Or(slices.Compare(a.specificity[:], b.specificity[:]), a.order-b.order)
+	})
+	for _, r := range matched {
+		declarations = append(declarations, r.declarations...)
+	}
+	return declarations
 }
 
-// selectorsIn gives those whose last word on the property is this effect.
-func (e effect) selectorsIn(sheets string) map[string]bool {
-	found := map[string]bool{}
-	for selectors, declarations := range rulesOf(sheets) {
-		if !strings.Contains(declarations, e.property) {
-			continue
-		}
-		hasEffect := e.isIn.MatchString(declarations)
-		for selector := range selectors {
-			selector = strings.TrimSpace(selector)
-			if hasEffect && namedClass.MatchString(selector) {
-				found[selector] = true
-			} else {
-				delete(found, selector)
+// winners takes declarations from the weakest, and writes the one that holds for each property.
+func winners(declarations []declaration) (style string) {
+	for _, important := range []bool{true, false} {
+		for _, d := range slices.Backward(declarations) {
+			if d.important == important && !strings.Contains(style, ";"+d.property+":") {
+				style += ";" + d.property + ":" + d.value
 			}
 		}
 	}
-	return found
+	return style
 }
 
-func isSelected(n *html.Node, selectors map[string]bool) bool {
-	for class := range strings.FieldsSeq(attr(n, "class")) {
-		if selectors["."+class] || selectors[n.Data+"."+class] {
-			return true
+// styleOf gives the value that an element itself has for a property, or "".
+func styleOf(n *html.Node, property string) string {
+	for declared := range strings.SplitSeq(attr(n, "style"), ";") {
+		if name, value, _ := strings.Cut(declared, ":"); name == property {
+			return value
 		}
 	}
-	return false
-}
-
-func addStyle(n *html.Node, declaration string) {
-	style := html.Attribute{Key: "style", Val: declaration + ";" + attr(n, "style")}
-	n.Attr = append(slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == style.Key }), style)
+	return ""
 }

@@ -31,7 +31,7 @@ func newFragment(words []Word, drawn int) fragment {
 	longest := words[0]
 	for _, word := range words {
 		f.Box = f.Union(word.Box)
-		if !word.Raised && (longest.Raised || len(word.Text) > len(longest.Text)) {
+		if !word.isScript() && (longest.isScript() || len(word.Text) > len(longest.Text)) {
 			longest = word
 		}
 	}

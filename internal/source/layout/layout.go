@@ -34,6 +34,7 @@ type Word struct {
 	Joined    bool // there is no space before it
 	Placed    bool // the space before it is a gap and no character, as between two cells
 	Raised    bool // it is a superscript, and has the top and bottom of the text beside it
+	Lowered   bool // it is a subscript, and has them too
 
 	// Seam is the last place in the word where one piece of drawing ended and another began: so many bytes into Text,
 	// and SeamAt points from its start. Two cells that touch leave one. It is 0 for none.
@@ -42,6 +43,8 @@ type Word struct {
 
 	mark string // the label of a footnote mark, which then has no Text
 }
+
+func (w Word) isScript() bool { return w.Raised || w.Lowered }
 
 // Page is what is printed on a page.
 type Page struct {

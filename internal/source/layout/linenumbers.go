@@ -44,7 +44,7 @@ func (s *sheet) dropLineNumbers() {
 func (s *sheet) numberColumns() [][]number {
 	var numbers []number
 	for i, word := range s.words {
-		if word.Text == "" || word.Text[0] < '0' || word.Text[0] > '9' || word.Raised {
+		if word.Text == "" || word.Text[0] < '0' || word.Text[0] > '9' || word.isScript() {
 			continue
 		}
 		value, err := strconv.Atoi(word.Text)

@@ -21,7 +21,7 @@ func (s *sheet) takeNotes() [][]line {
 	words := s.words
 	pieces := cut(words, func(i int) bool {
 		last, next := words[i-1], words[i]
-		resized := math.Abs(last.Size-next.Size) > 0.08*last.Size && !last.Raised && !next.Raised
+		resized := math.Abs(last.Size-next.Size) > 0.08*last.Size && !last.isScript() && !next.isScript()
 		return !followsOn(last, next) || resized && next.Left-last.Right > 0.4*min(last.Size, next.Size)
 	})
 	body, found := findBody(pieces, s.Box)

@@ -31,7 +31,7 @@ type OpenColumn struct {
 	Filled, Lower int     // rows that have a cell here, and that start it in lower case
 	InLastRow     bool    // the last row has a cell here
 	Unfinished    bool    // and it stops in a sentence
-	Short         bool    // or leaves room on its only line, so that no more of it can follow
+	Short         bool    // or leaves room on its only line, so that its paragraph has ended
 }
 
 func newOpenTable(number int, t *table, headers int) *OpenTable {
@@ -149,13 +149,14 @@ func (o *OpenTable) number(t *table) []schemas.Cell {
 	}
 	var places []schemas.Cell
 	for i, row := range t.byRow() {
-		if i == len(repeated) && o.Rows > len(o.Header) && o.isCut(row) {
-			o.Rows--
-		}
 		number := o.Rows
-		if i < len(repeated) {
+		switch {
+		case i < len(repeated):
 			number = repeated[i]
-		} else {
+		case i == len(repeated) && o.Rows > len(o.Header) && o.isCut(row):
+			number--
+			o.extendRow(row)
+		default:
 			o.addRow(row)
 		}
 		for _, c := range row {
@@ -193,14 +194,23 @@ func (o *OpenTable) addRow(row []*cell) {
 	}
 	for i := range o.Columns {
 		o.Columns[i].InLastRow = false
-		o.Columns[i].Unfinished = false
 		o.Columns[i].Short = false
+	}
+	o.extendRow(row)
+}
+
+// extendRow adds cells to the last row, which may run over any number of pages.
+func (o *OpenTable) extendRow(row []*cell) {
+	for i := range o.Columns {
+		o.Columns[i].Unfinished = false
 	}
 	for _, c := range row {
 		text := c.text()
 		column := &o.Columns[c.column]
-		column.Filled++
-		if startsLower(text) {
+		if !column.InLastRow {
+			column.Filled++
+		}
+		if !column.InLastRow && startsLower(text) {
 			column.Lower++
 		}
 		isFull := c.Height() > 1.7*c.words[0].Size || c.Width() > 0.6*(o.Borders[c.end()]-o.Borders[c.column])
@@ -217,10 +227,12 @@ func (o *OpenTable) isCut(row []*cell) bool {
 	if len(row) == 0 {
 		return true
 	}
-	if slices.ContainsFunc(row, func(c *cell) bool { return o.Columns[c.column].Short }) {
-		return false
-	}
 	rows := o.Rows - len(o.Header)
+	// After a short line, a cell can only go on with another paragraph. That needs a surer sign.
+	if slices.ContainsFunc(row, func(c *cell) bool { return o.Columns[c.column].Short }) {
+		lacksFirstCell := row[0].column > 0 && rows > 1 && o.Columns[0].Filled == rows
+		return lacksFirstCell && !o.endedInTitle() && 2*len(row) <= len(o.Columns)+1 && slices.ContainsFunc(row, isProse)
+	}
 	here := make([]bool, len(o.Columns))
 	shared := false
 	for _, c := range row {
@@ -244,6 +256,8 @@ func (o *OpenTable) isCut(row []*cell) bool {
 	}
 	return !shared && !here[0]
 }
+
+func isProse(c *cell) bool { return len(c.words) > 4 }
 
 // endedInTitle reports whether the last row had only a first cell.
 func (o *OpenTable) endedInTitle() bool {

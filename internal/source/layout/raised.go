@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,21 +15,25 @@ var (
 	// A footnote's label, or several with commas between them.
 	footnoteLabel = regexp.MustCompile(`^[(\[]?((?:\d{1,4}[a-z]?|[*†‡§#]{1,3}|[a-z]|[ivx]{1,5})(?:,\d{1,4})*)[)\]]?,?$`)
 	// What a raised number is a power of: a figure, a unit, a variable or a bracket with a sum in it.
-	powerBase = regexp.MustCompile(`(?:\d|(?:^|[^\pL])(?:\pL|[kcdmµμ]m|ft|in|yd|mi|sec)|[+×*/^=].*\))$`)
-	// A unit of length, which is squared or cubed whatever the page's footnotes are.
-	length = regexp.MustCompile(`(?:^|[^\pL])(?:[kcdm]?m|ft|yd)$`)
+	powerBase = regexp.MustCompile(`(?:[\d₀-₉]|(?:^|[^\pL])(?:\pL|[kcdmµμ]m|ft|in|yd|mi|sec)|[+×*/^=].*\))$`)
+	// A unit of length or of acceleration, which is squared or cubed whatever the page's footnotes are.
+	length = regexp.MustCompile(`(?:^|[^\pL])(?:[kcdm]?m|ft|yd|m/s)$`)
 )
 
 // readRaised decides what each raised word is: a paragraph's or a footnote's own number, a footnote mark, or a
-// superscript.
+// superscript. It also writes the subscripts.
 func (s *sheet) readRaised() {
-	if !slices.ContainsFunc(s.words, func(word Word) bool { return word.Raised }) {
+	if !slices.ContainsFunc(s.words, Word.isScript) {
 		return
 	}
 	s.returnStrays()
+	s.closeUp()
 	footnotes := s.footnoteLabels()
 	for i := range s.words {
 		word := &s.words[i]
+		if word.Lowered {
+			word.Text = strings.Map(flow.Subscript, word.Text)
+		}
 		if !word.Raised {
 			continue
 		}
@@ -51,8 +56,8 @@ func (s *sheet) readRaised() {
 	}
 }
 
-// returnStrays puts each raised word that was not drawn after the word on its left there, with the rest of its line.
-// Some programs draw a footnote before its mark, and some draw all the marks last.
+// returnStrays puts each raised or lowered word that was not drawn after the word on its left there, with the rest of
+// its line. Some programs draw a footnote before its mark, and some draw all the marks last.
 func (s *sheet) returnStrays() {
 	const mostStrays = 200
 	strays := 0
@@ -61,13 +66,12 @@ func (s *sheet) returnStrays() {
 		if s.isBracketed(i) && s.words[i-1].Text == "(" {
 			start--
 		}
-		if !s.words[i].Raised || !s.opensLine(start) {
+		if !s.words[i].isScript() || !s.opensLine(start) {
 			continue
 		}
 		strays++
 		first := s.words[start]
-		isHost := func(word Word) bool { return word.Left < first.Left && followsOn(word, first) }
-		host := slices.IndexFunc(s.words, isHost)
+		host := s.hostOf(first)
 		end := i + 1
 		for end < len(s.words) && !s.opensLine(end) {
 			end++
@@ -82,6 +86,43 @@ func (s *sheet) returnStrays() {
 			i = start - 1 // the words after the piece move up
 		}
 		s.words = slices.Insert(slices.Delete(s.words, start, end), host+1, piece...)
+		s.sortAfter(host, len(piece))
+	}
+}
+
+// sortAfter puts the words that were moved to a host in order with those of its line that stand among them.
+func (s *sheet) sortAfter(host, moved int) {
+	end := host + 1 + moved
+	first, last := s.words[host], s.words[end-1]
+	isAmong := func(word Word) bool {
+		return word.Left > first.Left && word.Left < last.Left && beside(word.Middle(), word.Size, last.Middle(), last.Size)
+	}
+	for end < len(s.words) && isAmong(s.words[end]) {
+		end++
+	}
+	if end > host+1+moved {
+		slices.SortStableFunc(s.words[host+1:end], func(a, b Word) int { return cmp.Compare(a.Left, b.Left) })
+	}
+}
+
+// hostOf gives the index of the nearest word that another follows on from, or -1.
+func (s *sheet) hostOf(stray Word) int {
+	host := -1
+	for i, word := range s.words {
+		if word.Left < stray.Left && followsOn(word, stray) && (host < 0 || word.Left > s.words[host].Left) {
+			host = i
+		}
+	}
+	return host
+}
+
+// closeUp joins raised and lowered words to those that they touch. A change of baseline is often given as a space.
+func (s *sheet) closeUp() {
+	for i := 1; i < len(s.words); i++ {
+		last, next := s.words[i-1], &s.words[i]
+		if (last.isScript() || next.isScript()) && !s.opensLine(i) {
+			next.Joined = next.Joined || next.Left-last.Right < touching*max(last.Size, next.Size)
+		}
 	}
 }
 
@@ -125,8 +166,7 @@ func (s *sheet) isMark(index int, label string, footnotes map[string]float64) bo
 	case before.mark != "" || s.isBracketed(index):
 		return true
 	case unicode.IsLetter(first):
-		isOrdinal := word.Joined && powerBase.MatchString(before.Text) && (label == "e" || label == "o")
-		return hasFootnote && !isOrdinal
+		return isLetterMark(before.Text, label, hasFootnote)
 	case !unicode.IsDigit(first):
 		return true
 	case before.Raised: // after the minus of a power
@@ -139,6 +179,17 @@ func (s *sheet) isMark(index int, label string, footnotes map[string]float64) bo
 		return true
 	}
 	return hasFootnote && !s.hasSureMark(label)
+}
+
+// isLetterMark takes a raised letter or roman numeral. An endnote, which is often roman, is not on its mark's page.
+func isLetterMark(before, label string, hasFootnote bool) bool {
+	isOrdinal := label == "e" || label == "o"
+	if !powerBase.MatchString(before) {
+		return hasFootnote || !isOrdinal
+	}
+	last, _ := utf8.DecodeLastRuneInString(before)
+	isEndnote := unicode.IsDigit(last) && label != "x" && strings.Trim(label, "ivx") == ""
+	return !isOrdinal && (hasFootnote || isEndnote)
 }
 
 // hasSureMark reports whether a footnote is called from after a word, so that the same number elsewhere is a power.
@@ -166,6 +217,9 @@ func (s *sheet) leaveOutMark(index int, label string) {
 // superscript writes a power as the other readers do, so that 10⁶ doesn't become another number.
 func superscript(before, text string) string {
 	last, _ := utf8.DecodeLastRuneInString(before)
+	if power := flow.Caret(text, last); power != "" {
+		return power
+	}
 	var out []rune
 	for _, char := range text {
 		last = flow.Superscript(char, last)

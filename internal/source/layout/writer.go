@@ -145,7 +145,7 @@ func runTogether(words []Word) bool {
 
 func touches(last, next Word) bool {
 	gap := next.Left - last.Right
-	if last.Raised || next.Raised || last.Text == "" || next.Text == "" {
+	if last.isScript() || next.isScript() || last.Text == "" || next.Text == "" {
 		return next.Joined && gap < 0.6*max(last.Size, next.Size)
 	}
 	return next.Joined && gap < touching*next.Size

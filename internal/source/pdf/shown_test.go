@@ -31,6 +31,16 @@ func dashes(length, left, right, top float64) (content string) {
 	return content
 }
 
+// wave draws a wavy line, as one curve.
+func wave(left, right, middle float64) string {
+	y := 842 - middle
+	content := fmt.Sprintf("q .5 w %g %g m ", left, y)
+	for x := left; x+4 <= right; x += 4 {
+		content += fmt.Sprintf("%g %g %g %g %g %g c ", x+2, y+2, x+2, y-2, x+4, y)
+	}
+	return content + "S Q\n"
+}
+
 func sized(size, x, y float64, text string) string {
 	return strings.Replace(sample.Text(x, y, text), " 10 Tf", fmt.Sprintf(" %g Tf", size), 1)
 }
@@ -61,11 +71,21 @@ func TestStruckAndInvisibleTextIsLeftOutAndCounted(t *testing.T) {
 				"/QuadPoints [100 731 112 731 100 719 112 719]>>]"},
 			"within 14 days", struck,
 		},
-		"a dashed strike": {sample.Page{Content: line + dashes(2, 100, 112, 116.5)}, "within 14 days", struck},
-		"a dotted strike": {sample.Page{Content: line + dashes(.8, 100, 112, 116.5)}, "within 14 days", struck},
-		"a dashed rule":   {sample.Page{Content: line + dashes(4, 60, 500, 116.5)}, deadline, ""},
-		"an underline":    {sample.Page{Content: line + rule(100, 121.5, 112, 121.5)}, deadline, ""},
-		"a table's rule":  {sample.Page{Content: line + rule(60, 117, 500, 117)}, deadline, ""},
+		"a dashed strike":       {sample.Page{Content: line + dashes(2, 100, 112, 116.5)}, "within 14 days", struck},
+		"a dotted strike":       {sample.Page{Content: line + dashes(.8, 100, 112, 116.5)}, "within 14 days", struck},
+		"a wavy strike":         {sample.Page{Content: line + wave(100, 112, 117)}, "within 14 days", struck},
+		"a slanted strike":      {sample.Page{Content: line + rule(100, 119, 112, 114)}, "within 14 days", struck},
+		"a band over the text":  {sample.Page{Content: line + box(.2, 100, 115, 112, 119)}, "within 14 days", struck},
+		"a band under the text": {sample.Page{Content: box(.8, 100, 115, 112, 119) + line}, deadline, ""},
+		"a wavy underline":      {sample.Page{Content: line + wave(100, 112, 122)}, deadline, ""},
+		"slashes typed over it": {
+			sample.Page{Content: sample.Text(72, 120, "within 30") + sample.Text(100.3, 120, "////") +
+				sample.Text(114.3, 120, "14 days")},
+			"within 14 days", "left out 6 characters that are struck out, on page 1",
+		},
+		"a dashed rule":  {sample.Page{Content: line + dashes(4, 60, 500, 116.5)}, deadline, ""},
+		"an underline":   {sample.Page{Content: line + rule(100, 121.5, 112, 121.5)}, deadline, ""},
+		"a table's rule": {sample.Page{Content: line + rule(60, 117, 500, 117)}, deadline, ""},
 		"a line that is painted over": {
 			sample.Page{Content: rule(100, 117, 112, 117) + box(1, 60, 100, 300, 130) + line}, deadline, "",
 		},
@@ -240,6 +260,8 @@ func TestFootnoteMarksAreKeptApartFromTheirWords(t *testing.T) {
 		"Pay a fee^*^ each year.":             "Pay a fee[*] each year.",
 		"Allow 10^6^ cells in 5 m^2^ of it.":  "Allow 10⁶ cells in 5 m² of it.",
 		"Allow 10^-6^ of it by the 1^st^ day": "Allow 10⁻⁶ of it by the 1st day",
+		"Allow 2^n+1^ of it.":                 "Allow 2^(n+1) of it.",
+		"Tell the Registrar^iv^ by 2026^v^.":  "Tell the Registrar[iv] by 2026[v].",
 		"^2^The bank must tell its auditor.":  "2 The bank must tell its auditor.",
 	} {
 		content := raised(10, 120, line) + sample.Text(72, 200, bill[0]) + raised(8, 700, "^7^ As amended.")
@@ -267,6 +289,18 @@ func TestAFootnoteMarkThatIsDrawnLastStaysWithItsWord(t *testing.T) {
 	want := []schemas.FootnoteMark{{Start: 9, End: 9, Label: "7"}}
 	if got != "within 30 days" || !slices.Equal(marks, want) {
 		t.Errorf("Read gave %q with the marks %v, want \"within 30 days\" with %v", got, marks, want)
+	}
+}
+
+// A browser draws text that has position: relative after the rest of the page.
+func TestPowersAndIndexesThatAreDrawnLastStayInTheirPlaces(t *testing.T) {
+	content := sample.Text(72, 120, "Allow 10") + sample.Text(117.5, 120, "cells, 10") + sample.Text(160, 120, "more, log") +
+		sample.Text(210, 120, "5 and H") + sample.Text(249.4, 120, "O.") + sample.Text(72, 200, bill[0]) +
+		sized(8, 110.4, 116, "6") + sized(8, 153.7, 116, "3") + sized(7, 201.7, 122, "10") + sized(7, 245.1, 122, "2")
+	page := mustRead(t, sample.Page{Content: content}).Pages[0]
+	const want = "Allow 10⁶ cells, 10³ more, log₁₀5 and H₂O."
+	if got := textOf(page, page.Blocks[0]); got != want {
+		t.Errorf("Read gave %q, want %q", got, want)
 	}
 }
 

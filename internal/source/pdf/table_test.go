@@ -252,3 +252,20 @@ func TestANumberedParagraphAfterAPagesLastTableIsNoRowOfIt(t *testing.T) {
 		t.Errorf("the paragraph has the cells %q", got)
 	}
 }
+
+func TestARowThatPagesCutBetweenParagraphsIsOneRow(t *testing.T) {
+	style := tableStyle{across: true, down: true}
+	more := []string{"", "Keeping a list of all the\nvehicles that it holds.", ""}
+	first := sample.Lines(bill...).Content + drawTable(style, 680, feeHeader, fees[0], []string{"9.1", "Towing:", "20"})
+	pages := []sample.Page{
+		{Content: first},
+		{Content: drawTable(style, 60, feeHeader, more)},
+		{Content: drawTable(style, 60, feeHeader, more, fees[0])},
+	}
+	got := cells(mustRead(t, pages...).Pages[1:])
+	want := slices.Concat(
+		wantedCells(1, 1, feeHeader), wantedCells(1, 3, more), wantedCells(1, 1, feeHeader), wantedCells(1, 3, more, fees[0]))
+	if !slices.Equal(got, want) {
+		t.Errorf("the cells are\n%q, want\n%q", got, want)
+	}
+}

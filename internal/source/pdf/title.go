@@ -25,35 +25,56 @@ var (
 		`policy|manual|framework|advisory|conditions|instructions|statutes|handbook|report|faqs?)\b`)
 	// issuer is the name of who made it.
 	issuer = regexp.MustCompile(`(?i)^(?:the )?(?:ministry|parliament|department|government|office) of\b`)
-	// statedTitle is a title that the page labels as one.
-	statedTitle = regexp.MustCompile(`(?m)^(?:\d\.\s)?(?:Title|Sub(?:ject)?)(?:\s?:\s+|\t)` +
-		`(\S.{8,200}(?:\n[^\n\d\t][^\n\t]{0,200}$){0,2})`)
+	// labelledLine is a title that the page labels as one.
+	labelledLine = regexp.MustCompile(`(?m)^(?:\d\.\s)?(?:Title|Sub(?:ject)?)(?:\s?:\s+|\t)` +
+		`(\S.{8,200}(?:\n[^\n\d\t][^\n\t]{0,200}$){0,2}(?:\n[^\n\d\t][^\n\t]{0,40}$){0,3})`)
 	// longTitle is how a bill describes itself.
 	longTitle = regexp.MustCompile(`(?i)\ban\s+(?:act|ordinance)\s+(?:relating|concerning|to)\s[^;.]{8,300}`)
 	sentence  = regexp.MustCompile(`\b(?:shall|must|may|should|is|are)\b.*[.:;]$`)
+	// afterword follows a title, and is no part of it.
+	afterword = regexp.MustCompile(`(?i)\s*\(?(?:text with eea relevance|arrangement of (?:sections|clauses))\)?\.?$`)
+	// A title neither starts nor ends with a word that links its parts.
+	linkAtEnd   = regexp.MustCompile(`(?i)(?:^| )(?:of|on|for|to|and|the|in)$`)
+	linkAtStart = regexp.MustCompile(`(?i)^(?:of|on|for|and) `)
 	// masthead is what stands in large print above a title.
 	masthead = regexp.MustCompile(`(?i)^(?:table of )?contents\b|\bgazette\b|^official journal|^federal register|` +
 		`^arrangement of|^(?:an )?(?:act|bill)$|^(?:part|chapter) \w+$`)
 )
 
-// title is the file's own if the first pages bear it out, and else what the first page shows as its title.
+// title is the file's own if the first pages bear it out, and else what they state or show as their title.
 func title(own string, pages []schemas.Page) string {
 	own = strings.Join(strings.Fields(strings.ToValidUTF8(own, "")), " ")
-	front := pages[:min(len(pages), frontPages)]
+	f := front(pages[:min(len(pages), frontPages)])
 	if fileName.MatchString(own) {
 		own = ""
 	}
-	if own != "" && len(own) <= longestTitle && isPrintedIn(own, front) {
-		return own
+	if own != "" && len(own) <= longestTitle && isPrintedIn(own, f) {
+		return afterword.ReplaceAllString(own, "")
 	}
-	for i, page := range front {
+	if stated := f.statedTitle(); stated != "" && len(stated) <= longestTitle {
+		return stated
+	}
+	shown := afterword.ReplaceAllString(f.shownTitle(own), "")
+	short := f.shortTitle()
+	switch {
+	case short == "":
+		return cmp.Or(f.measure(), shown)
+	case !longTitle.MatchString(shown) && isPrintedIn(short, front{{Text: shown}}):
+		return shown
+	}
+	return short
+}
+
+// shownTitle takes the title to give if the pages are all but empty.
+func (f front) shownTitle(otherwise string) string {
+	for i, page := range f {
 		if stated := labelledTitle(page); stated != "" {
 			return stated
 		}
 		printed := printedTitle(page)
 		// A letter's subject is on its second page if the addressees fill the first.
-		if isKindAlone(printed) && i+1 < len(front) {
-			printed = cmp.Or(labelledTitle(front[i+1]), printed)
+		if isKindAlone(printed) && i+1 < len(f) {
+			printed = cmp.Or(labelledTitle(f[i+1]), printed)
 		}
 		if printed != "" {
 			return printed
@@ -62,11 +83,11 @@ func title(own string, pages []schemas.Page) string {
 			return strings.Join(strings.Fields(longTitle.FindString(page.Text)), " ")
 		}
 	}
-	return own
+	return otherwise
 }
 
 func labelledTitle(page schemas.Page) string {
-	match := statedTitle.FindStringSubmatch(page.Text)
+	match := labelledLine.FindStringSubmatch(page.Text)
 	if match == nil {
 		return ""
 	}
@@ -142,9 +163,10 @@ func printedTitle(page schemas.Page) string {
 }
 
 func (h heading) continues(above heading) bool {
-	isNear := h.first.BBox[1] > above.first.BBox[1] && h.first.BBox[1]-above.bottom < 3*h.first.FontSize
+	isNear := h.first.BBox[1] >= above.first.BBox[1] && h.first.BBox[1]-above.bottom < 3*h.first.FontSize
+	isLinked := unicode.IsLower([]rune(h.text)[0]) || linkAtStart.MatchString(h.text) || linkAtEnd.MatchString(above.text)
 	isOther := sentence.MatchString(h.text) || strings.Contains(h.text, "www.")
-	return isNear && unicode.IsLower([]rune(h.text)[0]) && !isOther
+	return isNear && isLinked && !isOther
 }
 
 func headings(page schemas.Page) []heading {
@@ -167,7 +189,8 @@ func (h heading) goesOnIn(block schemas.Block, text string, page schemas.Page) b
 	size := h.first.FontSize
 	setAlike := block.FontSize == size && block.Bold == h.first.Bold && block.Font == h.first.Font
 	gap := block.BBox[1] - h.bottom
-	linesUp := isCentred(block, page) == isCentred(h.first, page) || block.BBox[0] == h.first.BBox[0]
+	linesUp := isCentred(block, page) == isCentred(h.first, page) || block.BBox[0] == h.first.BBox[0] ||
+		linkAtEnd.MatchString(h.text)
 	isNumbered := unicode.IsDigit(rune(text[0])) && strings.Contains(text[:min(len(text), 4)], ".")
 	return setAlike && linesUp && gap > -size/2 && gap < 1.5*size && !isNumbered && !masthead.MatchString(text) &&
 		len(h.text)+len(text) < longestTitle
@@ -187,7 +210,7 @@ func (h heading) prominence(page schemas.Page, usual float64) float64 {
 	standsOut := block.Bold || isCapitals || block.FontSize > 1.1*usual || len(page.Blocks) < 12 && len(page.Text) < 700
 	isAside := block.Note != "" || block.Tag != "" || masthead.MatchString(h.text)
 	isProvision := marker.Opens(h.text) || sentence.MatchString(h.text) && !block.Bold
-	if !standsOut || isAside || isProvision || words < 2 || len(h.text) > longestTitle {
+	if !standsOut || isAside || isProvision || words < 2 || !strings.Contains(h.text, " ") || len(h.text) > longestTitle {
 		return 0
 	}
 	score := min(block.FontSize/usual, 2.5) * (1.3 - block.BBox[1]/page.Height*0.6)

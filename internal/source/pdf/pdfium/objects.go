@@ -20,7 +20,8 @@ type ShapeKind int
 const (
 	Rectangle ShapeKind = iota // it fills its box, as a straight line along an edge of the page does too
 	Picture
-	Drawing // curves, a shading, or anything else that paints somewhere in its box
+	Drawing  // curves, a shading, or anything else that paints somewhere in its box
+	Squiggle // a curved or slanted line, which hides nothing
 )
 
 // Shape is something other than text that a page paints.

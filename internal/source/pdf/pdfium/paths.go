@@ -35,8 +35,18 @@ func (o *objects) addPath(object handle, s setting) {
 	colour := o.colour("FPDFPageObj_GetStrokeColor", object)
 	o.call("FPDFPageObj_GetStrokeWidth", object, o.out)
 	scale := math.Sqrt(math.Abs(shown[0]*shown[3] - shown[1]*shown[2]))
-	for _, line := range straightLines(outlines, max(o.float(0)*scale, 0.1)) {
+	lines := straightLines(outlines, max(o.float(0)*scale, 0.1))
+	for _, line := range lines {
 		o.add(Shape{Box: line, Colour: colour}, s)
+	}
+	if lines != nil || filled {
+		return
+	}
+	if outlines == nil {
+		o.add(Shape{Box: o.bounds(object, s), Kind: Squiggle, Colour: colour}, s)
+	}
+	for _, part := range outlines {
+		o.add(Shape{Box: around(part.points...), Kind: Squiggle, Colour: colour}, s)
 	}
 }
 

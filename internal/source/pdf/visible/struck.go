@@ -14,10 +14,12 @@ import (
 const (
 	lowestStrike, highestStrike = 0.12, 0.52 // above the baseline: an underline is lower, and an overline higher
 	thickestStrike              = 0.25
+	tallestWave                 = 0.65
 	longestOverhang             = 1.6 // of a strike, past both ends of its text together. A rule runs on further
 )
 
-const thickestLine = 4 // points
+// Distances in points.
+const thickestLine, thickestWave = 4, 16
 
 // markStruck finds the characters that a line or an annotation strikes through.
 func (s *scene) markStruck() {
@@ -35,6 +37,7 @@ func (s *scene) markStruck() {
 	for direction, characters := range byDirection[:layout.Slanted] {
 		if len(characters) > 0 {
 			s.strikeAlong(direction, characters)
+			s.strikeOvertyped(direction, characters)
 		}
 	}
 	s.strikeBrackets()
@@ -59,7 +62,7 @@ func (s *scene) strikeAlong(direction int, characters []int) {
 		}
 		x, _ := centre(c.Turned(direction))
 		for l := first; l < end; l++ {
-			if lines[l].Left <= x && x <= lines[l].Right && lines[l].Height() <= thickestStrike*size {
+			if lines[l].Left <= x && x <= lines[l].Right && s.couldStrike(lines[l], run) {
 				crossed[l] = append(crossed[l], i)
 			}
 		}
@@ -77,6 +80,18 @@ func (s *scene) strikeAlong(direction int, characters []int) {
 	}
 }
 
+// couldStrike reports whether a line is thin enough for some text, or is a wave. A browser draws a wave as a band
+// over the text, which it fills with a pattern. A band under the text is a highlight.
+func (s *scene) couldStrike(l line, text *pdfium.Run) bool {
+	height := l.Height() / text.Font.Size
+	if height <= thickestStrike && l.Height() <= thickestLine {
+		return true
+	}
+	shape := &s.Shapes[l.shapes[0]]
+	isBand := shape.Kind == pdfium.Rectangle && shape.Opaque && l.shapes[0] >= text.Order
+	return height <= tallestWave && (isBand || shape.Kind == pdfium.Squiggle)
+}
+
 // line is a thin shape, or the dashes or dots of one line. It is turned upright.
 type line struct {
 	layout.Box
@@ -89,11 +104,12 @@ func (s *scene) lines(direction int) []line {
 	for i, shape := range s.Shapes {
 		box := shape.Turned(direction)
 		isInked := shape.Kind == pdfium.Picture || (shape.Colour.Alpha > 0 && !shape.Colour.Like(pdfium.White))
-		if box.Height() <= thickestLine && isInked && !s.isCovered(i) {
+		if box.Height() <= thickestWave && box.Width() > box.Height()/2 && isInked && !s.isCovered(i) {
 			pieces = append(pieces, line{box, []int{i}})
 		}
 	}
-	lines := slices.DeleteFunc(joinDashes(pieces), func(l line) bool { return l.Width() <= 1.5*l.Height() })
+	isDot := func(l line) bool { return l.Width() <= 1.5*min(l.Height(), 3) }
+	lines := slices.DeleteFunc(joinDashes(pieces), isDot)
 	slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(a.Middle(), b.Middle()) })
 	return lines
 }

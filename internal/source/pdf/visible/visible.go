@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// Text that is smaller, in points, is a smudge.
-	smallest = 1
+	// Text that is smaller, in points, is a smudge. Word hides its own marks in text of one point.
+	smallest = 1.5
 	// A doubt is drawn at this many dots to a point, and at fewer if it would pass mostDots.
 	dotsPerPoint, mostDots = 1.5, 4e6
 	// Greys that differ by no more than this are one.
@@ -97,6 +97,9 @@ func (s *scene) judge(index int) verdict {
 	overlaid := false
 	for _, i := range s.bands.at(y) {
 		shape := &s.Shapes[i]
+		if shape.Kind == pdfium.Squiggle {
+			continue
+		}
 		if !shape.Holds(x, y) || shape.Height() < c.Height()/3 || shape.Width() < c.Width()/2 {
 			continue
 		}

@@ -1,0 +1,124 @@
+package pdf
+
+import (
+	"math"
+	"unicode"
+
+	"regstream/internal/source/layout"
+	"regstream/internal/source/pdf/pdfium"
+)
+
+// script is the place of a superscript or a subscript.
+type script struct {
+	host    layout.Box // of the text beside it
+	lowered bool
+}
+
+// stretch is characters on one baseline and of one size.
+type stretch struct {
+	layout.Box // turned to read from the left
+	*pdfium.Run
+	start, end int
+	letters    int
+	isFigures  bool
+}
+
+// scripts gives the place of each character that is raised or lowered, by its index.
+func scripts(characters []pdfium.Character) map[int]*script {
+	const longestScript = 16
+	all := stretches(characters)
+	places := map[int]*script{}
+	for i, s := range all {
+		if s.letters > longestScript || s.Direction == layout.Slanted {
+			continue
+		}
+		place := s.placeAmong(all, i)
+		if place == nil {
+			continue
+		}
+		for index := s.start; index < s.end; index++ {
+			places[index] = place
+		}
+	}
+	return places
+}
+
+// placeAmong takes all of a page's stretches, and the index of this one. It gives nil for text on its line.
+func (s *stretch) placeAmong(all []stretch, i int) *script {
+	switch {
+	case i > 0 && s.isRaisedOver(&all[i-1], s.Left-all[i-1].Right, 0.7):
+		return &script{host: all[i-1].Box}
+	case i > 0 && s.isLoweredUnder(&all[i-1], s.Left-all[i-1].Right):
+		return &script{host: all[i-1].Box, lowered: true}
+	case i+1 < len(all) && s.isRaisedBefore(&all[i+1]):
+		return &script{host: all[i+1].Box}
+	}
+	// It may have been drawn apart from the text that it stands in or after.
+	const longestApart, mostStretches = 6, 2000
+	if s.letters > longestApart || len(all) > mostStretches {
+		return nil
+	}
+	for j := range all {
+		host := &all[j]
+		if host.Left >= s.Left || s.Left > host.Right+host.Font.Size {
+			continue
+		}
+		gap := max(s.Left-host.Right, 0)
+		isSmall := s.Font.Size < 0.86*host.Font.Size
+		if (isSmall || s.isFigures && host.letters > s.letters) && s.isRaisedOver(host, gap, 0.3) {
+			return &script{host: host.Box}
+		}
+		if isSmall && s.isLoweredUnder(host, gap) {
+			return &script{host: host.Box, lowered: true}
+		}
+	}
+	return nil
+}
+
+func stretches(characters []pdfium.Character) []stretch {
+	var all []stretch
+	for i, c := range characters {
+		if c.Run == nil {
+			continue
+		}
+		box := c.Turned(c.Run.Direction)
+		if len(all) == 0 || !all[len(all)-1].takes(c.Run, box) {
+			all = append(all, stretch{Box: box, Run: c.Run, start: i, isFigures: true})
+		}
+		last := &all[len(all)-1]
+		last.Box = last.Union(box)
+		last.end = i + 1
+		last.letters++
+		last.isFigures = last.isFigures && unicode.IsDigit(c.Rune)
+	}
+	return all
+}
+
+func (s *stretch) takes(run *pdfium.Run, box layout.Box) bool {
+	size := s.Font.Size
+	sameLine := run.Direction == s.Direction && math.Abs(run.Baseline-s.Baseline) < 0.08*size
+	return sameLine && math.Abs(run.Font.Size-size) < 0.05*size && box.Left-s.Right < 1.5*size && box.Right > s.Left-size
+}
+
+func (s *stretch) isRaisedBefore(host *stretch) bool {
+	return s.Font.Size < 0.9*host.Font.Size && s.isRaisedOver(host, host.Left-s.Right, 1.2)
+}
+
+// isRaisedOver takes the gap to the other stretch in points, and the widest that it may be in ems.
+func (s *stretch) isRaisedOver(host *stretch, gap, widest float64) bool {
+	em := host.Font.Size
+	rise := (host.Baseline - s.Baseline) / em
+	isNear := s.Direction == host.Direction && gap > -0.3*em && gap < widest*em
+	if s.Font.Size < 0.9*em {
+		return isNear && rise > 0.15 && rise < 0.75
+	}
+	// Text of full size that follows a subscript is not raised.
+	return isNear && s.Font.Size < 1.05*em && gap < 0.15*em && rise > 0.25 && rise < 0.6 && s.letters <= 3
+}
+
+func (s *stretch) isLoweredUnder(host *stretch, gap float64) bool {
+	em := host.Font.Size
+	drop := (s.Baseline - host.Baseline) / em
+	isNear := s.Direction == host.Direction && gap > -0.3*em && gap < 0.15*em
+	return isNear && s.Font.Size < 0.9*em && s.Font.Size > 0.4*em && drop > 0.04 && drop < 0.45
+}

@@ -1,0 +1,102 @@
+package source_test
+
+import (
+	"strings"
+	"testing"
+
+	"regstream/internal/testkit/sample"
+)
+
+func TestTextThatAStyleSheetHidesIsLeftOut(t *testing.T) {
+	const body = `<div class=rule id=r><p>Pay in <span class="old md:x" data-state=repealed>30</span> 14 days.</div>`
+	const left, kept = "Pay in 14 days.", "Pay in 30 14 days."
+	for sheet, want := range map[string]string{
+		`.old { display: none }`:                                           left,
+		`a, #r > p span { VISIBILITY: hidden }`:                            left,
+		`[data-state="repealed"] { text-decoration-line: line-through }`:   left,
+		`.old { position: absolute; left: -9999px }`:                       left,
+		`.old { font-size: 0 }`:                                            left,
+		`.old { opacity: 0 }`:                                              left,
+		`.old { color: #FFF }`:                                             left,
+		`.rule { background: navy } .old { color: rgb(0, 0, 128) }`:        left,
+		`@media screen and (min-width: 40em) { .old { display: none } }`:   left,
+		`.rule .old { display: none } .old { display: inline }`:            left,
+		`.old { display: none !important } #r .old { display: inline }`:    left,
+		`p { *zoom: 1; : } .old { background: url("a;}"); display: none }`: left,
+
+		`.old { display: none } span.old { display: inline }`:                           kept,
+		`.old { display: none } @media (width >= 48rem) { .md\:x { display: inline } }`: kept,
+		`@media print, (max-width: 600px) { .old { display: none } }`:                   kept,
+		`.rule > .old, .old:hover, .old::before { display: none }`:                      kept,
+		`p { font-size: 12px } .rule { font-size: 0 }`:                                  kept,
+		`.rule { background: navy } p { color: white }`:                                 kept,
+		`.rule { background: url(sea.png) } p { color: white }`:                         kept,
+		`div:nth-child(1) { background: navy } p { color: white }`:                      kept,
+		`@import "site.css"; p { color: white }`:                                        kept,
+	} {
+		wantStructure(t, "<html><style>"+sheet+"</style>"+body, want)
+	}
+}
+
+func TestAPanelThatAClickOpensIsKept(t *testing.T) {
+	const start = `<html><style>.a, .b, .c { display: none } .open > .b { display: block }</style><p>Fees`
+	for markup, isKept := range map[string]bool{
+		`<div class=a>Pay.</div>`: false,
+		`<div class=b>Pay.</div>`: true,
+		`<div class=c id=s1>Pay.</div><a href="javascript:show('s1')"></a>`: true,
+		`<div><button></button><div class=c>Pay.</div></div>`:               true,
+		`<div class="c table-note">Pay.</div>`:                              false,
+	} {
+		want := []string{"Fees"}
+		if isKept {
+			want = append(want, "Pay.")
+		}
+		wantStructure(t, start+markup, want...)
+	}
+}
+
+func TestPowersAndIndexesStayApartFromTheirNeighbours(t *testing.T) {
+	for style, want := range map[string]string{
+		"position: relative; top: -.5em":                      "10⁶",
+		"position: relative; bottom: 2pt; font-size: smaller": "10⁶",
+		"vertical-align: 30%":                                 "10⁶",
+		"vertical-align: text-top; font-size: 70%":            "10⁶",
+		"position: relative; top: .3em; font-size: 75%":       "10₆",
+		"position: relative; top: -1px":                       "106",
+		"top: -.5em":                                          "106",
+	} {
+		wantStructure(t, `<html><style>.s {`+style+`}</style><p>Allow 10<span class=s>6</span>.`, "Allow "+want+".")
+	}
+	wantStructure(t, `<html><p>Take PM<sub>10</sub>, log<sub>10</sub>5, 2<sup>n+1</sup> and 10<sup>n</sup> on the
+		1<sup>st</sup>, under Article 5<sup>a</sup>.`,
+		"Take PM₁₀, log₁₀5, 2^(n+1) and 10^n on the 1st, under Article 5a.")
+	body := run("", "Allow 10") + run(`<w:position w:val="7"/>`, "6") + run("", " of PM") +
+		run(`<w:vertAlign w:val="subscript"/>`, "10")
+	wantStructure(t, string(sample.DOCX("<w:p>"+body+"</w:p>")), "Allow 10⁶ of PM₁₀")
+}
+
+func TestASpanThatIsSetAsABlockIsOne(t *testing.T) {
+	wantStructure(t, `<html><style>span { display: block } .cap { float: left }</style>
+		<div><span>Fees</span><span><span class=cap>P</span>ay them.</span></div>`, "Fees", "Pay them.")
+}
+
+func TestWordTextInTheColourOfItsGroundIsLeftOut(t *testing.T) {
+	const white, shaded = `<w:color w:val="FFFFFF"/>`, `<w:shd w:val="clear" w:fill="000080"/>`
+	for properties, want := range map[string]string{
+		white: "Pay in 14 days.",
+		`<w:color w:val="000000"/><w:highlight w:val="black"/>`: "Pay in 14 days.",
+		white + shaded: "Pay in 30 14 days.",
+	} {
+		body := run("", "Pay in ") + run(properties, "30") + run("", " 14 days.")
+		wantStructure(t, string(sample.DOCX("<w:p>"+body+"</w:p>")), want)
+	}
+	// It may lie on a cover's picture.
+	wantStructure(t, string(sample.DOCX("<w:p>"+run(white, "Fees Order")+"</w:p>")), "Fees Order")
+}
+
+func TestAStyleSheetWithTooManySelectorsIsRefused(t *testing.T) {
+	page := "<html><style>" + strings.Repeat("b,", 200_000) + "i { display: none }</style><p>Pay."
+	if got := read(t, newReader(t, page), "-"); len(got) != 1 || !strings.Contains(got[0], "200000 selectors") {
+		t.Errorf("Read gave %q, want the limit", got)
+	}
+}
