@@ -100,3 +100,16 @@ func TestAStyleSheetWithTooManySelectorsIsRefused(t *testing.T) {
 		t.Errorf("Read gave %q, want the limit", got)
 	}
 }
+
+func TestARaisedNumberAfterALineBreakIsNoCallToAFootnote(t *testing.T) {
+	wantStructure(t, `<html><p><sup>1</sup>A bank must report.<br><sup>2</sup>It must pay.<p><sup>2</sup> Repealed.`,
+		"1 A bank must report.\n2 It must pay.", "2 Repealed.")
+}
+
+func TestLegislationXMLFollowsItsStyleAttributes(t *testing.T) {
+	wantStructure(t, xmlStart+`<akomaNtoso><act><p>Allow 10<span style="vertical-align: super">6</span> or 10<inline
+		name="sup">3</inline> in <span style="text-decoration: line-through">30</span> 14 days.</p></act></akomaNtoso>`,
+		"Allow 10⁶ or 10³ in 14 days.")
+	wantStructure(t, xmlStart+`<bill><content>Pay $500<ref class="footnoteRef">2</ref><footnote><sup>2</sup>
+		Gross.</footnote> now.</content></bill>`, "Pay $500{2} now.", "<footnote> 2 Gross.")
+}

@@ -43,7 +43,7 @@ func (b *Builder) Last() rune { return b.open.last }
 // AfterSpace reports whether white space has come since that character.
 func (b *Builder) AfterSpace() bool { return b.open.gap != "" }
 
-// HasWords reports whether the open block has a letter or a figure that is not raised.
+// HasWords reports whether the open line has a letter or a figure that is not raised.
 func (b *Builder) HasWords() bool { return b.open.hasWords }
 
 // Mark adds a call to a footnote, which is no part of the text.
@@ -59,6 +59,7 @@ func (b *Builder) LineBreak() {
 		b.End()
 	}
 	b.open.gap, b.open.gapIsLoose = "\n", false
+	b.open.hasWords = false
 }
 
 // Label puts a bullet or a few words in front of the next block, after any that are already waiting.

@@ -21,7 +21,8 @@ type paragraph struct {
 	last              rune
 	hasWords          bool // on the line, for what is raised to stand beside
 	startsRaised      bool
-	all, bold, italic int // characters
+	lastRaised        bool // the last character is of a raised number that opens its line
+	all, bold, italic int  // characters
 	marks             []mark
 }
 
@@ -74,7 +75,7 @@ func (p *paragraph) space() {
 func (p *paragraph) gapBefore(char rune, emphasis Emphasis) string {
 	isScript := emphasis.Raised || emphasis.Lowered
 	clings := isScript || strings.ContainsRune(closers, char) || strings.ContainsRune(openers, p.last)
-	followsNumber := p.startsRaised && !p.hasWords && !isScript && unicode.IsDigit(p.last) && unicode.IsLetter(char)
+	followsNumber := p.lastRaised && !isScript && unicode.IsDigit(p.last) && unicode.IsLetter(char)
 	switch {
 	case p.gapIsLoose && clings:
 		return ""
@@ -84,13 +85,14 @@ func (p *paragraph) gapBefore(char rune, emphasis Emphasis) string {
 	return p.gap
 }
 
-// write adds a character. Raised figures become superscripts, unless they open the paragraph and so are its number.
+// write adds a character. Raised figures become superscripts, unless they open a line and so are its number.
 func (p *paragraph) write(char rune, emphasis Emphasis) {
 	switch {
 	case emphasis.Raised && p.hasWords:
 		char = Superscript(char, p.last)
 	case emphasis.Raised:
-		p.startsRaised = true
+		const longestOpening = 4 // characters, such as a bracket
+		p.startsRaised = p.startsRaised || p.all < longestOpening
 	case emphasis.Lowered && p.all > 0:
 		char = Subscript(char)
 	default:
@@ -98,6 +100,7 @@ func (p *paragraph) write(char rune, emphasis Emphasis) {
 	}
 	p.text.WriteRune(char)
 	p.last = char
+	p.lastRaised = emphasis.Raised && !p.hasWords
 	p.gap, p.gapIsLoose = "", false
 	p.all++
 	if emphasis.Bold {

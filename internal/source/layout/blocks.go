@@ -16,6 +16,9 @@ type line struct {
 // closed matches the end of a line after which a new item may start.
 var closed = regexp.MustCompile(`(?:[.:;—–\-]["'’”)\]]*\d{0,3}|[;,] ?(?:and|or|but))$`)
 
+// isClosed matches only the end of a long line, which is many times quicker.
+func isClosed(text string) bool { return closed.MatchString(text[max(len(text)-24, 0):]) }
+
 // paragraph becomes a block.
 type paragraph struct {
 	lines []line
@@ -70,7 +73,7 @@ func spaced(above, l line, pitch float64) bool {
 
 func opensParagraph(above, l line) bool {
 	size := max(above.size, l.size)
-	ended := closed.MatchString(above.text())
+	ended := isClosed(above.text())
 	short := above.Right < l.Right-6*size
 	outdented := l.Left < above.Left-size
 	if l.hangs && (ended || short || outdented) {

@@ -15,15 +15,35 @@ func (f *rowFinder) cells(rows []drawnRow, borders []float64) [][]*cell {
 		}
 	}
 	var out [][]*cell
+	isRuled := ruled >= 3 && 4*ruled >= len(rows)
+	headers, rest := f.carriedOver(rows, borders)
 	for i, row := range rows {
 		cells := inColumns(row, borders)
-		if i > 0 && f.sameRow(rows[i-1], row, borders, drawnByCell, ruled >= 3 && 4*ruled >= len(rows)) {
+		isRest := i > headers && i < headers+rest
+		if isRest || i > headers && f.sameRow(rows[i-1], row, borders, drawnByCell, isRuled) {
 			out[len(out)-1] = joinCells(out[len(out)-1], cells)
 			continue
 		}
 		out = append(out, cells)
 	}
 	return out
+}
+
+// carriedOver counts the rows that repeat an open table's header, and then the lone lines that end a cell of it.
+func (f *rowFinder) carriedOver(rows []drawnRow, borders []float64) (headers, rest int) {
+	if f.open == nil {
+		return 0, 0
+	}
+	for headers < len(rows) && f.open.repeats(rows[headers]) {
+		headers++
+	}
+	for i := headers; i < len(rows) && len(rows[i]) == 1 && rows[i][0].Left > borders[1]; i++ {
+		if i > headers && f.rules.between(rows[i-1].box(), rows[i].box()) {
+			break
+		}
+		rest++
+	}
+	return headers, rest
 }
 
 func isDrawnByCell(rows []drawnRow) bool {

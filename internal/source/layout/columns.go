@@ -75,7 +75,7 @@ func spansColumns(first, second []fragment) bool {
 // isRunningText reports whether the first lines are sentences, which may be double-spaced and go on after them.
 func isRunningText(lines [][]fragment, count int) bool {
 	last := lines[count-1][0]
-	endsSentence := startsLower(last.words[0].Text) && closed.MatchString(last.text())
+	endsSentence := startsLower(last.words[0].Text) && isClosed(last.text())
 	if count > 1 && endsSentence && lines[count-2][0].Width() > longLine*last.size {
 		return true
 	}

@@ -34,11 +34,21 @@ func (s *sheet) withoutRunningLines(rows []drawnRow, pieces []fragment) []drawnR
 	}
 	var kept []drawnRow
 	for i, row := range rows {
-		if !isRunning[i] {
+		if !isRunning[i] && !s.repeatsTop(row) {
 			kept = append(kept, row)
 		}
 	}
 	return kept
+}
+
+// repeatsTop reports whether a line headed one of the last pages too, however near it is to a table on this one.
+func (s *sheet) repeatsTop(row drawnRow) bool {
+	const fewestLetters = 8
+	if len(row) > 1 || row[0].Bottom > s.Top+marginShare*s.Height() {
+		return false
+	}
+	letters := runningLetters(row[0].first())
+	return len(letters) >= fewestLetters && slices.Contains(slices.Concat(s.carry.Tops[:]...), letters)
 }
 
 // keepTableAtFoot finds a table that starts in the margin at the foot of a page: a header with a row close under it.

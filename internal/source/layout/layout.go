@@ -111,6 +111,7 @@ type sheet struct {
 }
 
 func (s *sheet) arrange() []paragraph {
+	s.joinDropCaps()
 	s.readRaised()
 	tables := s.takeRuledTables()
 	s.dropLineNumbers()

@@ -17,27 +17,69 @@ type number struct {
 	value int
 }
 
-// dropLineNumbers removes a column of numbers that count the lines beside it.
+// dropLineNumbers removes the columns of numbers that count the lines beside them.
 func (s *sheet) dropLineNumbers() {
 	before := s.carry.LineNumbers
 	s.carry.LineNumbers = LineNumbers{}
+	var others [][]number
+	var counted []number
 	for _, column := range s.numberColumns() {
-		for _, step := range []int{1, 5, 10} {
-			numbers := longestCount(column, step)
-			goesOn := before.Step == step && before.Size == numbers[0].Size &&
-				(numbers[0].value == step || numbers[0].value == before.Last+step)
-			if len(numbers) < 2 && !goesOn || !s.countLines(numbers, step, goesOn) {
-				continue
-			}
-			var found []fragment
-			for _, n := range numbers {
-				found = append(found, fragment{words: []Word{n.Word}})
-			}
-			s.drop(found)
-			s.carry.LineNumbers = LineNumbers{Step: step, Last: numbers[len(numbers)-1].value, Size: numbers[0].Size}
-			break
+		numbers, step := s.lineNumbersIn(column, before)
+		if numbers == nil {
+			others = append(others, column)
+			continue
+		}
+		counted = numbers
+		s.dropNumbers(numbers, step)
+	}
+	if counted == nil {
+		return
+	}
+	// Those of another column of text stand in the gutter. They go on from the margin's, or lead up to them.
+	step := s.carry.LineNumbers.Step
+	for _, column := range others {
+		numbers := longestCount(column, step)
+		first, last := numbers[0], numbers[len(numbers)-1]
+		adjoins := first.value == s.carry.LineNumbers.Last+step || last.value+step == counted[0].value
+		if adjoins && len(numbers) > 1 && first.Size == counted[0].Size && spacedAlike(numbers, counted) {
+			s.dropNumbers(numbers, step)
 		}
 	}
+}
+
+// lineNumbersIn gives nil for a column that has none.
+func (s *sheet) lineNumbersIn(column []number, before LineNumbers) (numbers []number, step int) {
+	for _, step := range []int{1, 5, 10, 2, 3, 4} {
+		numbers := longestCount(column, step)
+		goesOn := before.Step == step && before.Size == numbers[0].Size &&
+			(numbers[0].value == step || numbers[0].value == before.Last+step)
+		fewest := 2
+		if step > 1 && step < 5 { // seldom chosen
+			fewest = 4
+		}
+		if (len(numbers) >= fewest || goesOn) && s.countLines(numbers, step, goesOn) {
+			return numbers, step
+		}
+	}
+	return nil, 0
+}
+
+// spacedAlike reports whether two columns of numbers are about as widely spaced.
+func spacedAlike(a, b []number) bool {
+	spacing := func(numbers []number) float64 {
+		return (numbers[len(numbers)-1].Top - numbers[0].Top) / float64(len(numbers)-1)
+	}
+	return len(b) > 1 && spacing(a) < 1.5*spacing(b) && spacing(b) < 1.5*spacing(a)
+}
+
+func (s *sheet) dropNumbers(numbers []number, step int) {
+	var found []fragment
+	for _, n := range numbers {
+		found = append(found, fragment{words: []Word{n.Word}})
+	}
+	s.drop(found)
+	last := max(numbers[len(numbers)-1].value, s.carry.LineNumbers.Last)
+	s.carry.LineNumbers = LineNumbers{Step: step, Last: last, Size: numbers[0].Size}
 }
 
 // numberColumns groups the whole numbers that start or end a line and stand one above another, each from the top.

@@ -75,17 +75,24 @@ type rowFinder struct {
 	head       float64 // text that ends above this is a running header
 	foot       float64 // text that ends below this fills its page
 	rows       []drawnRow
-	drawsCells bool // as in Carry
+	drawsCells bool       // as in Carry
+	open       *OpenTable // nil unless the rows are more of it
 }
 
 func newRowFinder(pieces []fragment, r rules) *rowFinder {
-	const widestCell = 28 // ems. Running text may be spaced more widely than cells
+	// In ems. Running text may be spaced more widely than cells. It is wider, and is not indented as far.
+	const widestCell, deepestIndent = 28, 12
+	margin := math.Inf(1)
+	for _, piece := range pieces {
+		margin = min(margin, piece.Left)
+	}
 	var pitches []float64
 	for i := 1; i < len(pieces); i++ {
 		above, piece := pieces[i-1], pieces[i]
 		step := (piece.level - above.level) / piece.size
 		wraps := above.sharesColumn(piece.Box) && startsLower(piece.words[0].Text)
-		if wraps && step > 0.8 && step < 2.4 && above.Width() < widestCell*above.size {
+		inCell := above.Width() < widestCell*above.size || above.Left > margin+deepestIndent*above.size
+		if wraps && step > 0.8 && step < 2.4 && inCell {
 			pitches = append(pitches, step)
 		}
 	}
@@ -156,7 +163,7 @@ func (f *rowFinder) goesOn(row drawnRow, piece fragment) bool {
 	if f.isTight(last, piece) || piece.Middle() < before.Bottom && startsLower(piece.text()) {
 		return true
 	}
-	return closed.MatchString(last.text()) || marker.Opens(piece.text()+" ")
+	return isClosed(last.text()) || marker.Opens(piece.text()+" ")
 }
 
 // closeRow gives the last row's first cell its upper lines, which were taken for rows before it was known as a cell.

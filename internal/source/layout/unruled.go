@@ -47,7 +47,9 @@ func (s *sheet) takeUnruledTables() []*table {
 	}
 	rows = s.withoutRunningLines(rows, pieces)
 	if end, borders := finder.restOf(s.carry.OpenTable, rows); end > 0 {
+		finder.open = s.carry.OpenTable
 		accept(rows[:end], borders)
+		finder.open = nil
 		rows = rows[end:]
 	}
 	for len(rows) > 0 {

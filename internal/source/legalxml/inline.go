@@ -82,11 +82,14 @@ func (r *reader) inline(n *xmltree.Node, at place) {
 func emphasisOf(n *xmltree.Node, around flow.Emphasis) flow.Emphasis {
 	looks := strings.ToLower(n.Name + " " + n.Attr("style") + n.Attr("class") + n.Attr("TYPE"))
 	typeface := n.Name + n.Attr("T") + n.Attr("TYPE")
+	if n.Name == "inline" { // Akoma Ntoso's, for what has no element of its own
+		typeface = n.Attr("name")
+	}
 	return flow.Emphasis{
 		Bold:    around.Bold || strings.Contains(looks, "bold") || bold[typeface],
 		Italic:  around.Italic || strings.Contains(looks, "italic") || italic[typeface],
-		Raised:  around.Raised || raised[typeface] || strings.Contains(looks, "superscript"),
-		Lowered: around.Lowered || lowered[typeface] || strings.Contains(looks, "subscript"),
+		Raised:  around.Raised || raised[typeface] || strings.Contains(looks, "superscript") || hasStyle(n, raisedStyle),
+		Lowered: around.Lowered || lowered[typeface] || strings.Contains(looks, "subscript") || hasStyle(n, loweredStyle),
 	}
 }
 

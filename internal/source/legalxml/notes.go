@@ -18,7 +18,9 @@ func (r *reader) note(n *xmltree.Node, role role, at place) {
 		label := r.labels.ofNote[n]
 		if at.inText {
 			label = r.ownLabel(n)
-			r.Mark(cmp.Or(visibleText(numberOf(n)), label))
+			if call := cmp.Or(visibleText(numberOf(n)), label); call != "" {
+				r.Mark(call)
+			}
 		}
 		write = func() { r.footnote(n, label, at) }
 	case sideNote:
@@ -38,11 +40,21 @@ func (r *reader) note(n *xmltree.Node, role role, at place) {
 
 // ownLabel gives the label of a footnote that stands where it is called, or "" if its text has that.
 func (r *reader) ownLabel(n *xmltree.Node) string {
-	if numberOf(n) != nil {
+	if numberOf(n) != nil || opensRaised(n) {
 		return ""
 	}
 	r.cited++
 	return cmp.Or(n.Attr("marker"), n.Attr("ref"), strconv.Itoa(r.cited))
+}
+
+// opensRaised reports whether a footnote starts with a raised label.
+func opensRaised(n *xmltree.Node) bool {
+	for _, child := range n.Children {
+		if child.Name != "" || strings.TrimSpace(child.Text) != "" {
+			return raised[child.Name]
+		}
+	}
+	return false
 }
 
 func (r *reader) footnote(n *xmltree.Node, label string, around place) {

@@ -15,7 +15,7 @@ var titlePaths = []string{
 	"fdsys title",
 	"TITLE TI", "CONS.DOC TITLE TI",
 	"Metadata title",
-	"meta title",
+	"meta title", "form official-title",
 	"HEADER FILEDESC TITLESTMT TITLE", "HEAD", "FDSYS HEADING", "PREAMB SUBJECT",
 }
 

@@ -119,7 +119,19 @@ func isLeftOut(n *xmltree.Node, parent string) bool {
 		return false
 	}
 	isDeleted := deleted[n.Name] || n.Attr("changed") == "deleted" || n.Attr("status") == "removed"
-	return isDeleted || named(metadata, n, parent) || isPageMark(n)
+	return isDeleted || hasStyle(n, unseenStyle) || named(metadata, n, parent) || isPageMark(n)
+}
+
+// Akoma Ntoso and USLM allow CSS in a style attribute.
+var (
+	unseenStyle  = regexp.MustCompile(`display\s*:\s*none|visibility\s*:\s*hidden|line-through`)
+	raisedStyle  = regexp.MustCompile(`vertical-align\s*:\s*super`)
+	loweredStyle = regexp.MustCompile(`vertical-align\s*:\s*sub`)
+)
+
+func hasStyle(n *xmltree.Node, declaration *regexp.Regexp) bool {
+	style := n.Attr("style")
+	return style != "" && declaration.MatchString(style)
 }
 
 // pageMark tells USLM's "130 STAT. 622" from a page that holds a document's text.

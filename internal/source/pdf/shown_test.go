@@ -176,7 +176,7 @@ func TestLineNumbersAreLeftOut(t *testing.T) {
 	for _, c := range []struct {
 		x           float64
 		first, step int
-	}{{45, 1, 1}, {45, 51, 1}, {55, 1, 5}, {400, 1, 5}} {
+	}{{45, 1, 1}, {45, 51, 1}, {55, 1, 5}, {400, 1, 5}, {45, 1, 2}} {
 		var pages []sample.Page
 		for _, lines := range [][]string{bill, bill[:5]} {
 			page := sample.Lines(lines...)
@@ -191,6 +191,30 @@ func TestLineNumbersAreLeftOut(t *testing.T) {
 		if got[0].Text != strings.Join(bill, "\n") || got[1].Text != strings.Join(bill[:5], "\n") {
 			t.Errorf("with numbers %+v Read gave\n%s\n\n%s", c, got[0].Text, got[1].Text)
 		}
+	}
+}
+
+func TestLineNumbersInAGutterAreLeftOut(t *testing.T) {
+	var page sample.Page
+	column := slices.Repeat(provision, 3)[:10]
+	for i, line := range slices.Concat(column, column) {
+		x, y := 100+220*float64(i/10), 200+12*float64(i%10)
+		page.Content += sample.Text(x, y, line)
+		if (i+1)%5 == 0 {
+			page.Content += sample.Text(x-20, y, fmt.Sprint(i+1))
+		}
+	}
+	want := strings.Join(column, "\n") + "\n\n" + strings.Join(column, "\n")
+	if got := mustRead(t, page).Pages[0].Text; got != want {
+		t.Errorf("Read gave\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestADropCapStaysWithItsWord(t *testing.T) {
+	content := sample.Text(92, 120, "he operator shall keep") + sample.Text(92, 132, "a copy of each notice.") +
+		sized(30, 72, 132, "T")
+	if got := mustRead(t, sample.Page{Content: content}).Pages[0].Text; !strings.HasPrefix(got, "The operator") {
+		t.Errorf("Read gave %q, want it to start with \"The operator\"", got)
 	}
 }
 

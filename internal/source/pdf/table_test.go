@@ -269,3 +269,28 @@ func TestARowThatPagesCutBetweenParagraphsIsOneRow(t *testing.T) {
 		t.Errorf("the cells are\n%q, want\n%q", got, want)
 	}
 }
+
+func TestARunningHeaderThatIsCloseAboveATableIsNoRowOfIt(t *testing.T) {
+	header := sample.Text(74, 55, "Vehicle Fees Order")
+	first := header + sample.Lines(bill...).Content + drawTable(tableStyle{}, 640, feeHeader, fees[0], fees[1], fees[3])
+	second := header + drawTable(tableStyle{}, 56, feeHeader, fees[0], fees[3])
+	got := cells(mustRead(t, sample.Page{Content: first}, sample.Page{Content: second}).Pages[1:])
+	if want := slices.Concat(wantedCells(1, 1, feeHeader), wantedCells(1, 5, fees[0], fees[3])); !slices.Equal(got, want) {
+		t.Errorf("the cells are\n%q, want\n%q", got, want)
+	}
+}
+
+func TestAWideCellWithOpenLinesIsOneRow(t *testing.T) {
+	content := sample.Bold(72, 180, "Term") + sample.Bold(230, 180, "Meaning")
+	for row, term := range []string{"Notice to an owner", "Lawful charges", "Sale of a vehicle"} {
+		top := 210 + 64*float64(row)
+		content += sample.Text(72, top, term)
+		for i, line := range bill[:3] {
+			content += sample.Text(230, top+16*float64(i), line)
+		}
+	}
+	got := cells(mustRead(t, sample.Page{Content: content}).Pages)
+	if want := "1.4.2 " + strings.Join(bill[:3], "\n"); !slices.Contains(got, want) {
+		t.Errorf("the cells are %q, want %q among them", got, want)
+	}
+}

@@ -98,6 +98,9 @@ func (r *wordReader) add(c pdfium.Character, place *script) {
 func (r *wordReader) continues(c pdfium.Character) bool {
 	word := &r.words[len(r.words)-1]
 	box := c.Turned(word.Direction)
+	if len(r.units) == 1 && word.Size > 1.8*c.Run.Font.Size { // a drop cap, which starts a higher line
+		return false
+	}
 	rise := math.Abs(box.Middle() - r.last.Middle())
 	return word.Direction == layout.Slanted ||
 		(box.Left-r.last.Right < 0.6*word.Size && box.Left > r.last.Left-word.Size && rise < 0.6*word.Size)

@@ -33,13 +33,16 @@ type memory interface {
 //
 // After a call has failed, err is set and all calls give 0.
 type module struct {
-	exports   reflect.Value
-	memory    memory
-	functions map[string]function
-	stack     [10]uint64
-	in, out   handle
-	outView   []byte // stays valid, since mappedMemory never moves
-	err       error
+	exports    reflect.Value
+	memory     memory
+	functions  map[string]function
+	stack      [10]uint64
+	in, out    handle
+	outView    []byte // stays valid, since mappedMemory never moves
+	err        error
+	characters []Character // room for those of one page
+
+	getUnicode, getBox, getObject function // those that are called for each character
 }
 
 // newModule needs reflection only because the type of go-pdfium's exported field is internal.
@@ -53,21 +56,34 @@ func newModule(instance gopdfium.Pdfium) *module {
 	m.in = m.call("malloc", inBytes)
 	m.out = m.call("malloc", outBytes)
 	m.outView = m.bytes(m.out, outBytes)
+	m.getUnicode = m.function("FPDFText_GetUnicode")
+	m.getBox = m.function("FPDFText_GetLooseCharBox")
+	m.getObject = m.function("FPDFText_GetTextObject")
 	return m
 }
 
+// function gives nil, and sets err, if PDFium has none of that name.
+func (m *module) function(name string) function {
+	f, known := m.functions[name]
+	if known {
+		return f
+	}
+	f, known = m.exports.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(function)
+	if !known {
+		m.err = fmt.Errorf("no function %s", name)
+		return nil
+	}
+	m.functions[name] = f
+	return f
+}
+
 func (m *module) call(name string, arguments ...handle) handle {
+	return m.invoke(m.function(name), arguments...)
+}
+
+func (m *module) invoke(f function, arguments ...handle) handle {
 	if m.err != nil {
 		return 0
-	}
-	f, known := m.functions[name]
-	if !known {
-		f, known = m.exports.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(function)
-		if !known {
-			m.err = fmt.Errorf("no function %s", name)
-			return 0
-		}
-		m.functions[name] = f
 	}
 	copy(m.stack[:], arguments)
 	if err := f.CallWithStack(context.Background(), m.stack[:]); err != nil {

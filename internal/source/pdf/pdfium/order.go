@@ -8,8 +8,8 @@ import (
 // piece is characters of a line that have no wide gap among them.
 type piece struct {
 	characters []Character // with the spaces after them
-	first      Character
-	last       Character
+	first      *Character
+	last       *Character
 }
 
 // inDrawnOrder undoes PDFium's sorting of each line from the left, where that moved text past a wide gap. The order
@@ -49,7 +49,8 @@ func cutAtGaps(characters []Character) []piece {
 	const wide = 1.5 // ems
 	var pieces []piece
 	start := 0
-	for i, c := range characters {
+	for i := range characters {
+		c := &characters[i]
 		if c.Run != nil && (len(pieces) == 0 || math.Abs(gap(pieces[len(pieces)-1].last, c)) > wide) {
 			pieces = append(pieces, piece{first: c})
 			start = i
@@ -66,12 +67,12 @@ func cutAtGaps(characters []Character) []piece {
 	return pieces
 }
 
-func isLevel(a, b Character) bool {
+func isLevel(a, b *Character) bool {
 	return a.Run.Direction == b.Run.Direction && math.Abs(a.Run.Baseline-b.Run.Baseline) < 0.6*b.Run.Font.Size
 }
 
 // gap is in ems, and infinite between two lines.
-func gap(last, next Character) float64 {
+func gap(last, next *Character) float64 {
 	if !isLevel(last, next) {
 		return math.Inf(1)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -47,7 +48,7 @@ type Run struct {
 	measured  bool
 }
 
-// Content gives ErrTooDense for a page that is past the limit.
+// Content gives ErrTooDense for a page that is past the limit. Its characters last until the next page is read.
 func (p *Page) Content() (Content, error) {
 	p.text = p.call("FPDFText_LoadPage", p.handle)
 	if p.text == 0 {
@@ -65,7 +66,8 @@ func (p *Page) Content() (Content, error) {
 		content.Hidden = objects.leaveOutHidden()
 		count = p.count("FPDFText_CountChars", p.text)
 	}
-	content.Characters = make([]Character, 0, max(count, 0))
+	content.Characters = slices.Grow(p.characters[:0], max(count, 0))
+	p.characters = content.Characters
 	fonts := map[string]layout.Font{}
 	var last *Run
 	for index := range count {
@@ -78,7 +80,7 @@ func (p *Page) Content() (Content, error) {
 		if !onPage { // cropped away, or NaN
 			continue
 		}
-		c.Run = objects.run(p.call("FPDFText_GetTextObject", p.text, handle(index)))
+		c.Run = objects.run(p.invoke(p.getObject, p.text, handle(index)))
 		if !c.Run.measured {
 			p.measure(c, fonts)
 		}
@@ -108,7 +110,7 @@ func (p *Page) isScan(shapes []Shape) bool {
 func (p *Page) character(index int) Character {
 	// PDFium gives a hyphen at the end of a line as one of these, and leaves out the line break.
 	const hyphenAtEnd, hyphenAtEndToo = 2, 0xfffe
-	c := Character{Rune: rune(p.call("FPDFText_GetUnicode", p.text, handle(index))), index: index}
+	c := Character{Rune: rune(p.invoke(p.getUnicode, p.text, handle(index))), index: index}
 	switch {
 	case c.Rune == hyphenAtEnd || c.Rune == hyphenAtEndToo:
 		c.Rune = '-'
@@ -117,7 +119,7 @@ func (p *Page) character(index int) Character {
 	case unicode.IsControl(c.Rune):
 		c.Rune = unicode.ReplacementChar
 	}
-	p.call("FPDFText_GetLooseCharBox", p.text, handle(index), p.out)
+	p.invoke(p.getBox, p.text, handle(index), p.out)
 	c.Box = p.shown.box(p.float(0), p.float(1), p.float(2), p.float(3))
 	return c
 }
