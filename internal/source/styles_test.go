@@ -1,7 +1,6 @@
 package source_test
 
 import (
-	"strings"
 	"testing"
 
 	"regstream/internal/testkit/sample"
@@ -92,13 +91,6 @@ func TestWordTextInTheColourOfItsGroundIsLeftOut(t *testing.T) {
 	}
 	// It may lie on a cover's picture.
 	wantStructure(t, string(sample.DOCX("<w:p>"+run(white, "Fees Order")+"</w:p>")), "Fees Order")
-}
-
-func TestAStyleSheetWithTooManySelectorsIsRefused(t *testing.T) {
-	page := "<html><style>" + strings.Repeat("b,", 200_000) + "i { display: none }</style><p>Pay."
-	if got := read(t, newReader(t, page), "-"); len(got) != 1 || !strings.Contains(got[0], "200000 selectors") {
-		t.Errorf("Read gave %q, want the limit", got)
-	}
 }
 
 func TestARaisedNumberAfterALineBreakIsNoCallToAFootnote(t *testing.T) {

@@ -90,6 +90,19 @@ func holds(name, condition string) bool {
 	return name == "@layer"
 }
 
+// countTokens comes before parsing a long text, since the parser holds all the tokens of a rule at once.
+func countTokens(text string) (tokens int) {
+	const short = 10_000 // bytes
+	if len(text) < short {
+		return 0
+	}
+	lexer := css.NewLexer(cssinput.NewInputString(text))
+	for kind, _ := lexer.Next(); kind != css.ErrorToken; kind, _ = lexer.Next() {
+		tokens++
+	}
+	return tokens
+}
+
 // parseStyle reads a style attribute.
 func parseStyle(style string) (declarations []declaration) {
 	parser := css.NewParser(cssinput.NewInputString(style), true)

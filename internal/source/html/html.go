@@ -62,7 +62,10 @@ func Read(text string) (flow.Document, error) {
 		return flow.Document{}, err
 	}
 	var document flow.Document
-	sheet := readStylesheet(root)
+	sheet, err := readStylesheet(root)
+	if err != nil {
+		return document, err
+	}
 	if err := sheet.apply(root); err != nil {
 		return document, err
 	}

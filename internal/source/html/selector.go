@@ -15,7 +15,8 @@ import (
 type selector struct {
 	parts       []selectorPart
 	specificity cascadia.Specificity
-	key         string // an id, a class or a name that the element must have, as "#a", ".b" or "p"; or else ""
+	key         string   // an id, a class or a name that the element must have, as "#a", ".b" or "p"; or else ""
+	outerKeys   []string // those that the elements around it must have
 }
 
 type selectorPart struct {
@@ -44,6 +45,9 @@ func parseSelector(tokens []css.Token) (s selector, ok bool) {
 			return s, ok
 		}
 		combinator = tokens[end].Data[0]
+		if ok && s.key != "" && (combinator == ' ' || combinator == '>') {
+			s.outerKeys = append(s.outerKeys, s.key)
+		}
 		tokens = tokens[end+1:]
 	}
 	return s, false
@@ -106,7 +110,17 @@ func keysOf(n *html.Node) []string {
 }
 
 // matcher matches selectors until it has no steps left.
-type matcher struct{ steps int }
+type matcher struct {
+	steps int
+	outer map[string]int // how many of the elements around this one have each key
+}
+
+// selects first rules out most selectors, which name something that the element is not in.
+func (m *matcher) selects(s *selector, n *html.Node) bool {
+	m.steps--
+	isAbsent := func(key string) bool { return m.outer[key] == 0 }
+	return !slices.ContainsFunc(s.outerKeys, isAbsent) && m.matches(s.parts, n)
+}
 
 func (m *matcher) matches(parts []selectorPart, n *html.Node) bool {
 	last, before := parts[len(parts)-1], parts[:len(parts)-1]

@@ -12,12 +12,16 @@ import (
 )
 
 const (
-	mostSelectors = 200_000
+	mostTokens    = 3_000_000 // in one style element or attribute
+	mostSelectors = 100_000
 	mostSteps     = 100_000_000 // in matching them
 )
 
-var errStyles = limit.Errorf("has style sheets that take more than the limit of %d selectors or %d steps",
-	mostSelectors, mostSteps)
+var (
+	errTokens    = limit.Errorf("has a style with more than the limit of %d words and signs", mostTokens)
+	errSelectors = limit.Errorf("has style sheets with more than the limit of %d selectors", mostSelectors)
+	errSteps     = limit.Errorf("has style sheets that take more than the limit of %d steps to apply", mostSteps)
+)
 
 // stylesheet is the rules in a page's style elements.
 type stylesheet struct {
@@ -38,10 +42,12 @@ type rule struct {
 var openState = regexp.MustCompile(`(?i)[.:\[](?:is-|aria-)?` +
 	`(?:open(?:ed)?|active|show|in|expanded|current|selected|visible|checked|target)(?:[^\w-]|$)`)
 
-func readStylesheet(root *html.Node) *stylesheet {
+func readStylesheet(root *html.Node) (*stylesheet, error) {
 	s := &stylesheet{rules: map[string][]*rule{}, opened: map[string]bool{}, knowsGrounds: true}
 	for n := range root.Descendants() {
 		switch {
+		case countTokens(attr(n, "style")) > mostTokens || n.Data == "style" && countTokens(textOf(n)) > mostTokens:
+			return nil, errTokens
 		case n.Type != html.ElementNode || n.Namespace != "" || !isForScreen(attr(n, "media")):
 		case n.Data == "style":
 			isWhole := parseCSS(textOf(n), s.add)
@@ -50,7 +56,10 @@ func readStylesheet(root *html.Node) *stylesheet {
 			s.knowsGrounds = false
 		}
 	}
-	return s
+	if s.count > mostSelectors {
+		return nil, errSelectors
+	}
+	return s, nil
 }
 
 func (s *stylesheet) add(written ruleset) {
@@ -85,40 +94,60 @@ func (s *stylesheet) add(written ruleset) {
 
 // apply replaces each element's style attribute with the declarations that win, in the form that styleOf reads.
 func (s *stylesheet) apply(root *html.Node) error {
-	m := matcher{steps: mostSteps}
-	shared := map[string]string{} // one copy of each style
-	for n := range root.Descendants() {
-		if n.Type != html.ElementNode {
-			continue
-		}
-		declarations := s.declarationsFor(n, &m)
-		if m.steps < 0 || s.count > mostSelectors {
-			return errStyles
-		}
-		own, hasOwn := lookUp(n, "style")
-		if hasOwn {
-			declarations = append(declarations, parseStyle(own)...)
-			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" })
-		}
-		if style := winners(declarations); style != "" {
-			shared[style] = cmp.Or(shared[style], style)
-			n.Attr = append(n.Attr, html.Attribute{Key: "style", Val: shared[style]})
-		}
+	c := cascade{stylesheet: s, matcher: matcher{steps: mostSteps, outer: map[string]int{}}, styles: map[string]string{}}
+	c.children(root)
+	if c.steps < 0 {
+		return errSteps
 	}
 	return nil
 }
 
-// declarationsFor gives those of the rules that match an element, from the weakest.
-func (s *stylesheet) declarationsFor(n *html.Node, m *matcher) (declarations []declaration) {
-	if len(s.rules) == 0 {
-		return nil
+// cascade is a walk that applies a stylesheet.
+type cascade struct {
+	*stylesheet
+	matcher
+	styles map[string]string // one copy of each
+}
+
+func (c *cascade) children(n *html.Node) {
+	for child := range n.ChildNodes() {
+		if child.Type == html.ElementNode && c.steps >= 0 {
+			c.element(child)
+		}
 	}
+}
+
+func (c *cascade) element(n *html.Node) {
+	var keys []string
+	if len(c.rules) > 0 {
+		keys = keysOf(n)
+	}
+	declarations := c.declarationsFor(n, keys)
+	if own, hasOwn := lookUp(n, "style"); hasOwn {
+		declarations = append(declarations, parseStyle(own)...)
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" })
+	}
+	if style := winners(declarations); style != "" {
+		c.styles[style] = cmp.Or(c.styles[style], style)
+		n.Attr = append(n.Attr, html.Attribute{Key: "style", Val: c.styles[style]})
+	}
+	for _, key := range keys {
+		c.outer[key]++
+	}
+	c.children(n)
+	for _, key := range keys {
+		c.outer[key]--
+	}
+}
+
+// declarationsFor gives those of the rules that match an element, from the weakest.
+func (c *cascade) declarationsFor(n *html.Node, keys []string) (declarations []declaration) {
 	var matched []*rule
-	for _, key := range keysOf(n) {
-		for _, r := range s.rules[key] {
-			if m.matches(r.parts, n) {
+	for _, key := range keys {
+		for _, r := range c.rules[key] {
+			if c.selects(&r.selector, n) {
 				matched = append(matched, r)
-				m.steps -= len(r.declarations)
+				c.steps -= len(r.declarations)
 			}
 		}
 	}
