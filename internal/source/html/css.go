@@ -65,10 +65,11 @@ func parseCSS(sheet string, use func(ruleset)) (isWhole bool) {
 				open.declarations = declare(open.declarations, string(name), parser.Values())
 			}
 		case css.EndAtRuleGrammar, css.EndRulesetGrammar:
-			if skippedAt == 0 {
+			switch skippedAt {
+			case 0:
 				use(open)
 				open = ruleset{}
-			} else if skippedAt == depth {
+			case depth:
 				skippedAt = 0
 			}
 			depth--
@@ -199,7 +200,8 @@ func isForScreen(queries string) bool {
 const em = 16
 
 var units = map[string]float64{
-	"px": 1, "pt": 96.0 / 72, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": em, "rem": em, "ex": em / 2, "%": em / 100.0,
+	"px": 1, "pt": 96.0 / 72, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96,
+	"em": em, "rem": em, "ex": em / 2, "%": em / 100.0,
 }
 
 // pixels gives a length, or 0 for any other value. A percentage is of the size of text.

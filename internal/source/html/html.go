@@ -137,11 +137,12 @@ func (r *reader) children(n *html.Node, at place) {
 	// A size of 0 is often for the spaces between children, which have a size of their own.
 	isInvisible := at.paint.isInvisible() || isZero(styleOf(n, "font-size"))
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode && isInvisible {
+		switch {
+		case child.Type == html.TextNode && isInvisible:
 			r.text(" ", at)
-		} else if child.Type == html.TextNode {
+		case child.Type == html.TextNode:
 			r.text(child.Data, at)
-		} else if child.Type == html.ElementNode && !r.chrome.drops(child, at.inArticle) {
+		case child.Type == html.ElementNode && !r.chrome.drops(child, at.inArticle):
 			r.element(child, at)
 		}
 	}

@@ -67,7 +67,7 @@ func endOfPart(tokens []css.Token) int {
 	depth := 0
 	for i, token := range tokens {
 		depth += nesting(token)
-		if depth == 0 && len(token.Data) == 1 && strings.Contains(" >+~", string(token.Data)) {
+		if depth == 0 && len(token.Data) == 1 && strings.ContainsAny(string(token.Data), " >+~") {
 			return i
 		}
 	}

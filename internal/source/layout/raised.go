@@ -95,7 +95,8 @@ func (s *sheet) sortAfter(host, moved int) {
 	end := host + 1 + moved
 	first, last := s.words[host], s.words[end-1]
 	isAmong := func(word Word) bool {
-		return word.Left > first.Left && word.Left < last.Left && beside(word.Middle(), word.Size, last.Middle(), last.Size)
+		isBetween := word.Left > first.Left && word.Left < last.Left
+		return isBetween && beside(word.Middle(), word.Size, last.Middle(), last.Size)
 	}
 	for end < len(s.words) && isAmong(s.words[end]) {
 		end++

@@ -86,10 +86,11 @@ func emphasisOf(n *xmltree.Node, around flow.Emphasis) flow.Emphasis {
 		typeface = n.Attr("name")
 	}
 	return flow.Emphasis{
-		Bold:    around.Bold || strings.Contains(looks, "bold") || bold[typeface],
-		Italic:  around.Italic || strings.Contains(looks, "italic") || italic[typeface],
-		Raised:  around.Raised || raised[typeface] || strings.Contains(looks, "superscript") || hasStyle(n, raisedStyle),
-		Lowered: around.Lowered || lowered[typeface] || strings.Contains(looks, "subscript") || hasStyle(n, loweredStyle),
+		Bold:   around.Bold || strings.Contains(looks, "bold") || bold[typeface],
+		Italic: around.Italic || strings.Contains(looks, "italic") || italic[typeface],
+		Raised: around.Raised || raised[typeface] || strings.Contains(looks, "superscript") || hasStyle(n, raisedStyle),
+		Lowered: around.Lowered || lowered[typeface] || strings.Contains(looks, "subscript") ||
+			hasStyle(n, loweredStyle),
 	}
 }
 

@@ -318,8 +318,9 @@ func TestAFootnoteMarkThatIsDrawnLastStaysWithItsWord(t *testing.T) {
 
 // A browser draws text that has position: relative after the rest of the page.
 func TestPowersAndIndexesThatAreDrawnLastStayInTheirPlaces(t *testing.T) {
-	content := sample.Text(72, 120, "Allow 10") + sample.Text(117.5, 120, "cells, 10") + sample.Text(160, 120, "more, log") +
-		sample.Text(210, 120, "5 and H") + sample.Text(249.4, 120, "O.") + sample.Text(72, 200, bill[0]) +
+	content := sample.Text(72, 120, "Allow 10") + sample.Text(117.5, 120, "cells, 10") +
+		sample.Text(160, 120, "more, log") + sample.Text(210, 120, "5 and H") +
+		sample.Text(249.4, 120, "O.") + sample.Text(72, 200, bill[0]) +
 		sized(8, 110.4, 116, "6") + sized(8, 153.7, 116, "3") + sized(7, 201.7, 122, "10") + sized(7, 245.1, 122, "2")
 	page := mustRead(t, sample.Page{Content: content}).Pages[0]
 	const want = "Allow 10⁶ cells, 10³ more, log₁₀5 and H₂O."

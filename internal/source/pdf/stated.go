@@ -29,7 +29,8 @@ var (
 	congress      = regexp.MustCompile(`(?im)^\d+ ?(?:st|n?d|r?d|th) congress\b`)
 	measureNumber = regexp.MustCompile(
 		`(?m)^Public Law \d+–\d+|\b(?:H\. ?R\.|S\.|[HS]\. ?(?:J\. ?|CON\. ?)?RES\.) ?\d+$`)
-	purpose = regexp.MustCompile(`^(?:(?:An Act|AN ACT|A BILL|Joint Resolution) )?(To \p{Ll}.+?|\p{Lu}\p{Ll}+ing .+?)\.$`)
+	purpose = regexp.MustCompile(`^(?:(?:An Act|AN ACT|A BILL|Joint Resolution) )?` +
+		`(To \p{Ll}.+?|\p{Lu}\p{Ll}+ing .+?)\.$`)
 
 	salutation = regexp.MustCompile(`(?i)^(?:dear )?(?:sirs?|madam)(?: ?/ ?(?:dear )?(?:sirs?|madam))?,?$`)
 	brokenWord = regexp.MustCompile(`\pL+-\n\pL+`)

@@ -264,7 +264,8 @@ func TestARowThatPagesCutBetweenParagraphsIsOneRow(t *testing.T) {
 	}
 	got := cells(mustRead(t, pages...).Pages[1:])
 	want := slices.Concat(
-		wantedCells(1, 1, feeHeader), wantedCells(1, 3, more), wantedCells(1, 1, feeHeader), wantedCells(1, 3, more, fees[0]))
+		wantedCells(1, 1, feeHeader), wantedCells(1, 3, more),
+		wantedCells(1, 1, feeHeader), wantedCells(1, 3, more, fees[0]))
 	if !slices.Equal(got, want) {
 		t.Errorf("the cells are\n%q, want\n%q", got, want)
 	}
@@ -275,7 +276,8 @@ func TestARunningHeaderThatIsCloseAboveATableIsNoRowOfIt(t *testing.T) {
 	first := header + sample.Lines(bill...).Content + drawTable(tableStyle{}, 640, feeHeader, fees[0], fees[1], fees[3])
 	second := header + drawTable(tableStyle{}, 56, feeHeader, fees[0], fees[3])
 	got := cells(mustRead(t, sample.Page{Content: first}, sample.Page{Content: second}).Pages[1:])
-	if want := slices.Concat(wantedCells(1, 1, feeHeader), wantedCells(1, 5, fees[0], fees[3])); !slices.Equal(got, want) {
+	want := slices.Concat(wantedCells(1, 1, feeHeader), wantedCells(1, 5, fees[0], fees[3]))
+	if !slices.Equal(got, want) {
 		t.Errorf("the cells are\n%q, want\n%q", got, want)
 	}
 }

@@ -164,7 +164,8 @@ func printedTitle(page schemas.Page) string {
 
 func (h heading) continues(above heading) bool {
 	isNear := h.first.BBox[1] >= above.first.BBox[1] && h.first.BBox[1]-above.bottom < 3*h.first.FontSize
-	isLinked := unicode.IsLower([]rune(h.text)[0]) || linkAtStart.MatchString(h.text) || linkAtEnd.MatchString(above.text)
+	isLinked := unicode.IsLower([]rune(h.text)[0]) || linkAtStart.MatchString(h.text) ||
+		linkAtEnd.MatchString(above.text)
 	isOther := sentence.MatchString(h.text) || strings.Contains(h.text, "www.")
 	return isNear && isLinked && !isOther
 }
@@ -210,7 +211,8 @@ func (h heading) prominence(page schemas.Page, usual float64) float64 {
 	standsOut := block.Bold || isCapitals || block.FontSize > 1.1*usual || len(page.Blocks) < 12 && len(page.Text) < 700
 	isAside := block.Note != "" || block.Tag != "" || masthead.MatchString(h.text)
 	isProvision := marker.Opens(h.text) || sentence.MatchString(h.text) && !block.Bold
-	if !standsOut || isAside || isProvision || words < 2 || !strings.Contains(h.text, " ") || len(h.text) > longestTitle {
+	isOneWord := words < 2 || !strings.Contains(h.text, " ")
+	if !standsOut || isAside || isProvision || isOneWord || len(h.text) > longestTitle {
 		return 0
 	}
 	score := min(block.FontSize/usual, 2.5) * (1.3 - block.BBox[1]/page.Height*0.6)
