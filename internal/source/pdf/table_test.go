@@ -283,16 +283,17 @@ func TestARunningHeaderThatIsCloseAboveATableIsNoRowOfIt(t *testing.T) {
 }
 
 func TestAWideCellWithOpenLinesIsOneRow(t *testing.T) {
+	meaning := []string{bill[0] + " and", bill[1] + " exact", bill[2] + " fees."}
 	content := sample.Bold(72, 180, "Term") + sample.Bold(230, 180, "Meaning")
 	for row, term := range []string{"Notice to an owner", "Lawful charges", "Sale of a vehicle"} {
 		top := 210 + 64*float64(row)
 		content += sample.Text(72, top, term)
-		for i, line := range bill[:3] {
+		for i, line := range meaning {
 			content += sample.Text(230, top+16*float64(i), line)
 		}
 	}
 	got := cells(mustRead(t, sample.Page{Content: content}).Pages)
-	if want := "1.4.2 " + strings.Join(bill[:3], "\n"); !slices.Contains(got, want) {
+	if want := "1.4.2 " + strings.Join(meaning, "\n"); !slices.Contains(got, want) {
 		t.Errorf("the cells are %q, want %q among them", got, want)
 	}
 }
