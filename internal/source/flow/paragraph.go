@@ -21,7 +21,8 @@ type paragraph struct {
 	last              rune
 	hasWords          bool // on the line, for what is raised to stand beside
 	startsRaised      bool
-	all, bold, italic int // characters
+	lastRaised        bool // the last character is of a raised number that opens its line
+	all, bold, italic int  // characters
 	marks             []mark
 }
 
@@ -35,6 +36,11 @@ const (
 func (p *paragraph) add(text string, emphasis Emphasis, cues Cues) {
 	if len(text) > longestScript && len(strings.TrimSpace(text)) > longestScript {
 		emphasis.Raised, emphasis.Lowered = false, false
+	}
+	if emphasis.Raised && p.hasWords && p.gap == "" {
+		if power := Caret(text, p.last); power != "" {
+			text, emphasis.Raised = power, false
+		}
 	}
 	start := -1
 	for _, char := range text {
@@ -69,7 +75,7 @@ func (p *paragraph) space() {
 func (p *paragraph) gapBefore(char rune, emphasis Emphasis) string {
 	isScript := emphasis.Raised || emphasis.Lowered
 	clings := isScript || strings.ContainsRune(closers, char) || strings.ContainsRune(openers, p.last)
-	followsNumber := p.startsRaised && !p.hasWords && !isScript && unicode.IsDigit(p.last) && unicode.IsLetter(char)
+	followsNumber := p.lastRaised && !isScript && unicode.IsDigit(p.last) && unicode.IsLetter(char)
 	switch {
 	case p.gapIsLoose && clings:
 		return ""
@@ -79,20 +85,22 @@ func (p *paragraph) gapBefore(char rune, emphasis Emphasis) string {
 	return p.gap
 }
 
-// write adds a character. Raised figures become superscripts, unless they open the paragraph and so are its number.
+// write adds a character. Raised figures become superscripts, unless they open a line and so are its number.
 func (p *paragraph) write(char rune, emphasis Emphasis) {
 	switch {
 	case emphasis.Raised && p.hasWords:
 		char = Superscript(char, p.last)
 	case emphasis.Raised:
-		p.startsRaised = true
-	case emphasis.Lowered && unicode.IsNumber(p.last) && '0' <= char && char <= '9':
-		char += '₀' - '0'
+		const longestOpening = 4 // characters, such as a bracket
+		p.startsRaised = p.startsRaised || p.all < longestOpening
+	case emphasis.Lowered && p.all > 0:
+		char = Subscript(char)
 	default:
 		p.hasWords = p.hasWords || unicode.IsLetter(char) || unicode.IsNumber(char)
 	}
 	p.text.WriteRune(char)
 	p.last = char
+	p.lastRaised = emphasis.Raised && !p.hasWords
 	p.gap, p.gapIsLoose = "", false
 	p.all++
 	if emphasis.Bold {
@@ -101,22 +109,6 @@ func (p *paragraph) write(char rune, emphasis Emphasis) {
 	if emphasis.Italic {
 		p.italic++
 	}
-}
-
-var raisedDigits = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-// Superscript gives the raised form of a digit, or of the sign of a power. Any other character stays as it is.
-func Superscript(char, before rune) rune {
-	afterLetter := unicode.IsLetter(before)
-	switch {
-	case '0' <= char && char <= '9':
-		return raisedDigits[char-'0']
-	case strings.ContainsRune("-−–", char) && (afterLetter || unicode.IsNumber(before) || before == ')'):
-		return '⁻'
-	case char == '+' && unicode.IsNumber(before):
-		return '⁺'
-	}
-	return char
 }
 
 func (p *paragraph) block() Block {
