@@ -107,6 +107,9 @@ func (d *Document) read(ctx context.Context, file File, format Format, limits co
 		d.Warnings = append(d.Warnings, warning)
 	}
 	if format == Text {
+		if file.isMarkdown() {
+			text = plain.WithoutStruck(text)
+		}
 		d.title = plain.Title(text)
 		d.pages, err = textPages(text, d.pageBytes, limits.MaxPages)
 		return err

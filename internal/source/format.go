@@ -65,6 +65,11 @@ func (f File) claimed() Format {
 	return cmp.Or(claims[media], claims[f.extension()])
 }
 
+func (f File) isMarkdown() bool {
+	media, _, _ := mime.ParseMediaType(f.ContentType)
+	return media == "text/markdown" || f.extension() == ".md" || f.extension() == ".markdown"
+}
+
 func (f File) extension() string { return strings.ToLower(path.Ext(f.Name)) }
 
 // encryptedStream is how the name of an Office file's stream "EncryptedPackage" starts, in UTF-16.

@@ -101,6 +101,15 @@ func TestARaisedFigureInANumberOrATitleStaysApart(t *testing.T) {
 	}
 }
 
+func TestRegMLIsTitledWithItsPartOfTheCFR(t *testing.T) {
+	pages := pagesOf(t, xmlStart+`<regulation><fdsys><title>FERRY FARES</title></fdsys>
+		<preamble><cfr><title>99</title><section>1077</section></cfr></preamble>
+		<part><content><section><subject>Fares.</subject></section></content></part></regulation>`)
+	if got, want := pages[0].Title, "99 CFR Part 1077 FERRY FARES"; got != want {
+		t.Errorf("the title is %q, want %q", got, want)
+	}
+}
+
 func TestRemovedTextIsLeftOut(t *testing.T) {
 	wantStructure(t, xmlStart+`<act><p status="removed">Gone.</p><p>Pay <deleted-phrase>3</deleted-phrase>
 		<added-phrase>2<fraction>1/2</fraction></added-phrase> per cent.</p></act>`, "Pay 2 1/2 per cent.")

@@ -75,6 +75,9 @@ func TestFiles(t *testing.T) {
 		{"n.txt", "“é”\nbad \xe9", []string{"n.txt: is UTF-8 with a bad byte on line 2"}},
 		{"n.txt", "FWS permits\vare needed.", []string{"n 1/1 FWS permits\vare needed."}},
 		{"n.md", markdown, []string{"n 1/1 " + markdown}},
+		{"n.md", "In ~~30\nbusiness~~14 days~~,~~.", []string{"n 1/1 In 14 days."}},
+		{"n.md", "~~~\na~~~\n~5 \\~~b~~ c ~~d\n\ne~~", []string{"n 1/1 ~~~\na~~~\n~5 \\~~b~~ c ~~d\n\ne~~"}},
+		{"n.txt", "~~Notice~~", []string{"n 1/1 ~~Notice~~"}},
 
 		{"n.txt", string(sample.PDF(sample.Lines("One."), sample.Lines("Two."))), []string{"n 1/2 One.", "n 2/2 Two."}},
 		{"n.pdf", "<!-- saved -->\n<html><p>One.", []string{"n 1/1 One."}},

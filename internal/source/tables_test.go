@@ -103,6 +103,8 @@ func TestTablesInTextAreCells(t *testing.T) {
 	wantStructure(t, "Firm\tFee\n\"Bank\r\nor \"\"fund\"\"\"\t\"5,\n\nor 4\"\n\"Trust\"\t3",
 		"<1.1.1*> Firm", "<1.1.2*> Fee", "<1.2.1> \"Bank\r\nor \"\"fund\"\"\"", "<1.2.2> \"5,\n\nor 4\"",
 		"<1.3.1> \"Trust\"", "<1.3.2> 3")
+	wantStructure(t, "Firm\tFee\n\"Bank\tor fund\"\t5\nTrust\t3",
+		"<1.1.1*> Firm", "<1.1.2*> Fee", "<1.2.1> \"Bank\tor fund\"", "<1.2.2> 5", "<1.3.1> Trust", "<1.3.2> 3")
 	for _, prose := range []string{
 		"1.\tA firm must:\n\t(a)\tpay; and\n\t(b)\tfile.",
 		"Article 1\tA firm must pay.\nArticle 2\tA firm must file.",

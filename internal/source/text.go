@@ -13,7 +13,7 @@ import (
 // Each line is weighed as a place to cut, so without this limit it could take a minute to find too many pages.
 const linesToAPage = 2000
 
-// textPages reads plain text or Markdown, unchanged. Its pages end at form feeds, and are made up if it has none.
+// textPages reads plain text or Markdown. Its pages end at form feeds, and are made up if it has none.
 func textPages(text string, pageBytes, maxPages int) ([]schemas.Page, error) {
 	if strings.Count(text, "\f") > maxPages || len(text)/flow.LongestPage > maxPages {
 		return nil, limit.TooManyPages(maxPages)

@@ -21,6 +21,11 @@ var titlePaths = []string{
 
 // titleOf gives the title that the markup states, or "".
 func titleOf(root *xmltree.Node) string {
+	// In RegML, only the metadata says which part of the CFR it is.
+	if cfr := root.At("preamble", "cfr"); cfr != nil {
+		number := cfr.At("title").AllText() + " CFR Part " + cfr.At("section").AllText()
+		return strings.TrimSpace(number + " " + visibleText(root.At("fdsys", "title")))
+	}
 	for _, path := range titlePaths {
 		if title := visibleText(root.At(strings.Fields(path)...)); title != "" {
 			return strings.TrimSuffix(title, " (Text with EEA relevance)")

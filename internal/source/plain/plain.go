@@ -1,4 +1,4 @@
-// Package plain finds the tables and the title of plain text and Markdown, which it leaves unchanged.
+// Package plain finds the tables and the title of plain text and Markdown, and what Markdown strikes out.
 package plain
 
 import (

@@ -147,6 +147,9 @@ func (t *Tables) cellsOf(line span, row int, isMarkdown bool) (cells []cell) {
 	}
 	column, start := 1, line.start
 	for i := line.start; i <= line.end && len(cells) <= limit.Blocks; i++ {
+		if !isMarkdown && i == start {
+			i += quotedLength(t.text[i:line.end])
+		}
 		isEscaped := isMarkdown && i > start && t.text[i-1] == '\\'
 		if i < line.end && (t.text[i] != separator || isEscaped) {
 			continue
@@ -158,6 +161,16 @@ func (t *Tables) cellsOf(line span, row int, isMarkdown bool) (cells []cell) {
 		start = i + 1
 	}
 	return cells
+}
+
+var wholeQuotedCell = regexp.MustCompile(`^("(?:[^"]|"")*")(?:\t|$)`)
+
+// quotedLength gives the length of the quoted cell that opens the rest of a row, or 0. A tab in it parts nothing.
+func quotedLength(rest string) int {
+	if match := wholeQuotedCell.FindStringSubmatch(rest); match != nil {
+		return len(match[1])
+	}
+	return 0
 }
 
 // closeUp is for rows that all have as many texts. Extra tabs in them only line the columns up.
