@@ -8,9 +8,7 @@ package compare
 
 import (
 	"regstream/internal/document"
-	"regstream/internal/document/tree"
 	"regstream/internal/text/marker"
-	"regstream/schemas"
 )
 
 // Alignment pairs the tokens of two versions. A token has one partner at most.
@@ -51,19 +49,6 @@ func (a *Alignment) Heir(clause int) int { return a.old.holder(clause) }
 
 // Source gives the old clause that a new one comes from or was split from, or [None].
 func (a *Alignment) Source(clause int) int { return a.now.holder(clause) }
-
-// Edits compares two texts of one provision or clause. It is nil if they differ in no more than its number.
-func Edits(before, after string) []schemas.Edit {
-	alone := func(text string) *document.Version {
-		c := tree.Clause{Parent: tree.NoParent, Role: schemas.RoleParagraph, Text: text, Lead: leadOf(text)}
-		return &document.Version{Clauses: []document.Clause{{Clause: c, ID: "only"}}}
-	}
-	differences := Align(alone(before), alone(after)).Differences()
-	if len(differences) == 0 {
-		return nil
-	}
-	return differences[0].Diff
-}
 
 // leadOf gives the length of the numbers that open a text.
 func leadOf(text string) int {
