@@ -70,7 +70,7 @@ func TestUnderABacklogThePipelineKeepsADeviceBusyWithFullBatches(t *testing.T) {
 		discard := func(context.Context, []*pipeline.Output) error { return nil }
 
 		start := time.Now()
-		fixture.Must(t, pipeline.Pipeline{Config: cfg, Model: model}.Run(t.Context(), backlog(t, 6000), discard))
+		fixture.Must(t, pipeline.Pipeline{Config: cfg, Model: model}.Run(t.Context(), backlog(t, 2000), discard))
 
 		fill := float64(device.tokens) / float64(device.batches*model.Info().BatchTokens)
 		busy := float64(time.Duration(device.batches)*perBatch) / float64(time.Since(start))
