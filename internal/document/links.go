@@ -34,19 +34,30 @@ func (v *Version) Link() {
 	}
 	l.index = link.NewIndex(v.Nodes())
 	l.index.NoteAmendments(func(clause int) []schemas.Amendment { return v.Clauses[clause].Amends })
-	for _, p := range v.Provisions {
+	found := make([][]link.Link, len(v.Provisions))
+	for i, p := range v.Provisions {
 		if l.clauses[p.ID] != nil {
-			p.References = l.linksOf(p)
+			found[i] = l.resolve(p)
+		}
+	}
+	link.DropImplied(found)
+	for i, p := range v.Provisions {
+		if l.clauses[p.ID] != nil {
+			p.References = l.published(found[i])
 		}
 	}
 }
 
-func (l *linker) linksOf(p *schemas.Provision) (links []schemas.Link) {
+func (l *linker) resolve(p *schemas.Provision) []link.Link {
 	references := make([]schemas.Reference, len(p.References))
 	for i := range references {
 		references[i] = p.References[i].Reference
 	}
-	for _, found := range l.index.Resolve(p.Text, references, l.locator(l.clauses[p.ID])) {
+	return l.index.Resolve(p.Text, references, l.locator(l.clauses[p.ID]))
+}
+
+func (l *linker) published(all []link.Link) (links []schemas.Link) {
+	for _, found := range all {
 		own := schemas.Link{Reference: found.Reference}
 		for _, clause := range found.Clauses {
 			own.Citations = append(own.Citations, l.Clauses[clause].Citation)

@@ -19,6 +19,7 @@ type storedClause struct {
 	Unit        string       `json:"unit,omitempty"`
 	Citation    string       `json:"citation,omitempty"`
 	Certain     bool         `json:"certain,omitempty"`
+	PartTitle   string       `json:"part_title,omitempty"`
 	Text        string       `json:"text"`
 	Lead        int          `json:"lead,omitempty"`
 	Parts       []storedPart `json:"parts,omitempty"`
@@ -44,7 +45,7 @@ func (c Clause) MarshalJSON() ([]byte, error) {
 		ID: c.ID, ProvisionID: c.ProvisionID, Parent: c.Parent, Role: c.Role, Number: c.Number, Name: c.Name,
 		Unit: c.Unit.Word, Citation: c.Citation, Certain: c.Certain, Text: c.Text, Lead: c.Lead, Anchor: c.Anchor,
 		Cells: c.Cells, Columns: c.Columns, Inline: c.Inline, Quoted: c.Quoted, Translation: c.Translation,
-		Stray: c.Stray,
+		Stray: c.Stray, PartTitle: c.PartTitle,
 	}
 	for _, part := range c.Parts {
 		s.Parts = append(s.Parts, storedPart{part.PageNumber, part.Start, part.End, part.Boxes})
@@ -59,9 +60,10 @@ func (c *Clause) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*c = Clause{ID: s.ID, ProvisionID: s.ProvisionID, Stray: s.Stray, Clause: tree.Clause{
-		Parent: s.Parent, Role: s.Role, Number: s.Number, Name: s.Name, Unit: marker.UnitOf(s.Unit),
+		Parent: s.Parent, Role: s.Role, Number: s.Number, Name: s.Name, Unit: marker.UnitCalled(s.Unit),
 		Citation: s.Citation, Certain: s.Certain, Text: s.Text, Lead: s.Lead, Anchor: s.Anchor,
 		Cells: s.Cells, Columns: s.Columns, Inline: s.Inline, Quoted: s.Quoted, Translation: s.Translation,
+		PartTitle: s.PartTitle,
 	}}
 	for _, part := range s.Parts {
 		span := schemas.Span{Start: part.Start, End: part.End}

@@ -189,10 +189,10 @@ func (x *Index) nearest(candidates []int, from int, fits func(int) bool) int {
 		for common != nowhere && !x.isIn(candidate, common) {
 			common = x.clauses[common].Parent
 		}
-		switch c := x.clauses[candidate]; {
-		case common > shared, common == shared && c.Certain && !x.clauses[best].Certain:
+		switch {
+		case common > shared, common == shared && x.claim(candidate, from) > x.claim(best, from):
 			best, shared, tied = candidate, common, false
-		case common == shared && c.Certain == x.clauses[best].Certain:
+		case common == shared && x.claim(candidate, from) == x.claim(best, from):
 			tied = true
 		}
 	}
@@ -200,4 +200,17 @@ func (x *Index) nearest(candidates []int, from int, fits func(int) bool) int {
 		return nowhere
 	}
 	return best
+}
+
+// claim orders the candidates that are equally near: first those in the same titled part as from, and then those
+// whose citations are certain.
+func (x *Index) claim(candidate, from int) int {
+	claim := 0
+	if x.clauses[candidate].PartTitle == x.clauses[from].PartTitle {
+		claim += 2
+	}
+	if x.clauses[candidate].Certain {
+		claim++
+	}
+	return claim
 }

@@ -16,6 +16,9 @@ import (
 type Link struct {
 	schemas.Reference
 	Clauses []int
+
+	isBare      bool // no words say which instrument it is in
+	besideOther bool // its clause names a unit of another instrument
 }
 
 // Resolve gives the links of a text's references, which are in order. It adds those that only a whole document can
@@ -41,6 +44,7 @@ func (x *Index) Resolve(text string, references []schemas.Reference, clauseAt fu
 			}
 		}
 	}
+	r.markBare()
 	return r.links
 }
 
@@ -157,7 +161,7 @@ func (r *resolver) antecedent(i int, unit string) Link {
 			}
 			clauses = append(clauses, clause)
 		}
-		return Link{earlier.Reference, withoutRepeats(clauses)}
+		return Link{Reference: earlier.Reference, Clauses: withoutRepeats(clauses)}
 	}
 	return Link{}
 }

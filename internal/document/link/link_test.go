@@ -147,6 +147,45 @@ func TestReferencesAreResolvedOnTheTree(t *testing.T) {
 	}
 }
 
+func TestAReferenceWhoseInstrumentIsImpliedHasNoLink(t *testing.T) {
+	chapter := func(number string) schemas.Reference { return mention("Chapter "+number, "chapter", "", number) }
+	theirs := mention("Article 4", "article", "", "4")
+	theirs.Instrument = "the Law"
+	for _, c := range []struct {
+		text       string
+		references []schemas.Reference
+		want       []string
+	}{
+		{
+			"funds under Chapter 15, Chapter 2 or Article 4 of the Law",
+			[]schemas.Reference{chapter("15"), chapter("2"), theirs}, []string{"", "", "the Law"},
+		},
+		{
+			"funds under Chapter 15, Chapter 2 above or Article 4 of the Law",
+			[]schemas.Reference{chapter("15"), chapter("2"), theirs}, []string{"", "Chapter II", "the Law"},
+		},
+		{
+			"funds under Chapter 2 or Article 4 of the Law",
+			[]schemas.Reference{chapter("2"), theirs}, []string{"Chapter II", "the Law"},
+		},
+	} {
+		if got := resolve(regulation, "Article 2a", c.text, c.references); !slices.Equal(got, c.want) {
+			t.Errorf("%q points at %q, want %q", c.text, got, c.want)
+		}
+	}
+}
+
+func TestAReferenceIsFirstOfAllToItsOwnTitledPart(t *testing.T) {
+	const document = "Article 1. A bank must pay.\nArticle 2. It must save.\nADDENDA\n" +
+		"Article 1. A fund must pay.\nArticle 2. It must save."
+	for from, want := range map[string]string{"Article 2": "Article 1", "ADDENDA, Article 2": "ADDENDA, Article 1"} {
+		references := []schemas.Reference{mention("Article 1", "article", "", "1")}
+		if got := resolve(document, from, "under Article 1", references); !slices.Equal(got, []string{want}) {
+			t.Errorf("in %s, Article 1 points at %q, want %q", from, got, want)
+		}
+	}
+}
+
 func resolve(document, from, text string, references []schemas.Reference) []string {
 	clauses := tree.Build([]*schemas.Page{{PageNumber: 1, Text: strings.ReplaceAll(document, "\n", "\n\n")}})
 	pointers := make([]*tree.Clause, len(clauses))
@@ -161,7 +200,9 @@ func resolve(document, from, text string, references []schemas.Reference) []stri
 	}
 	at := slices.IndexFunc(clauses, func(c tree.Clause) bool { return c.Citation == from })
 	var got []string
-	for _, l := range link.NewIndex(pointers).Resolve(text, references, func(int) int { return at }) {
+	links := link.NewIndex(pointers).Resolve(text, references, func(int) int { return at })
+	link.DropImplied([][]link.Link{links})
+	for _, l := range links {
 		var citations []string
 		for _, clause := range l.Clauses {
 			citations = append(citations, clauses[clause].Citation)

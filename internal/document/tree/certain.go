@@ -27,13 +27,12 @@ func (c *citer) judge(nodes []*node) {
 // ownersOf gives, of the nodes that share a citation, the one that has it by right. That is the first, unless a later
 // one is in a series that runs far longer: numbers that start again mostly do so under a name that was missed.
 func (c *citer) ownersOf(nodes []*node) map[string]*node {
-	const farLonger = 4 // times
 	owners := map[string]*node{}
 	for _, n := range nodes {
 		if n.number == nil {
 			continue
 		}
-		if owner := owners[n.citation]; owner == nil || c.series[n].reach() > farLonger*c.series[owner].reach() {
+		if owner := owners[n.citation]; owner == nil || c.series[n].outruns(c.series[owner]) {
 			owners[n.citation] = n
 		}
 	}
@@ -66,7 +65,7 @@ func (c *citer) hasCertainQualifier(n *node) bool {
 // isDoubtful reports whether a number doesn't fit those around it.
 func (c *citer) isDoubtful(n *node, afterDoubt bool) bool {
 	isStray := n.previous != nil && n.above != n.previous.above && c.series[n].strays
-	if isStray || n.number.Contested {
+	if isStray || n.number.Contested || (n.part != nil && n.part.title == "") {
 		return true
 	} else if n.Evidence == passage.Stated {
 		return false
@@ -124,7 +123,7 @@ func (c *citer) startsOddly(n *node, before surroundings) bool {
 	isInMidst := before.numbered != nil && before.numbered.First().Missing == n.First().Missing
 	switch {
 	case rank == numbering.Commentary:
-		return false
+		return n.above != nil && isAfterGap(n.above.next) // it may be on the number that was missed
 	case rank == numbering.Annex && n.Mark.Name == "" && n.above != nil:
 		return true // it may as well be the whole document's
 	case rank == numbering.Annex && isAlone && before.last != nil && (!n.Heading || n.number.Fit == numbering.Breaks):
@@ -168,9 +167,23 @@ func (c *citer) isOutOfPlace(n *node, before surroundings) bool {
 	if n.previous != nil {
 		return false
 	}
+	if before.heading && endsText(outer) {
+		return true // the heading may be that of an annex or of an explanatory note
+	}
 	isNoteToTable := outer.Kind == passage.Row && n.Kind != passage.Row && n.First().Block.Cell == nil &&
 		!passage.LeadsIn(before.last.Last().Text)
 	return isNoteToTable || (isAfterGap(outer.next) && before.last.number == nil)
+}
+
+// endsText is true of a paragraph that announces nothing, if no number goes on after it or after any that it is in.
+func endsText(n *node) bool {
+	if n.Heading || passage.LeadsIn(n.Last().Text) {
+		return false
+	}
+	for n != nil && n.next == nil {
+		n = n.above
+	}
+	return n == nil
 }
 
 // outermostName gives the number of the section or the paragraph that a node is or is in, without any later parts.

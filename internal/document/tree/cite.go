@@ -27,6 +27,12 @@ type series struct {
 // reach counts the nodes that a series runs through.
 func (s *series) reach() int { return s.last - s.first + 1 }
 
+// outruns reports whether a series runs far longer than another.
+func (s *series) outruns(other *series) bool {
+	const farLonger = 4 // times
+	return s.reach() > farLonger*other.reach()
+}
+
 // citer writes the citations of one text.
 type citer struct {
 	series    map[*node]*series
@@ -39,10 +45,11 @@ var whereas = regexp.MustCompile(
 	`^(?i)(?:whereas|considérant|in erwägung|considerando|(?:a także )?mając na uwadze).{0,30}$`)
 
 // cite gives each numbered node its citation, and says whether that is certain.
-func cite(nodes []*node) {
+func cite(nodes []*node, words *passage.Words) {
 	c := citer{series: map[*node]*series{}, divisions: map[*node]bool{}, outlined: map[*node]bool{}}
 	var numbered []*node
 	for i, n := range nodes {
+		n.place = i
 		if n.number == nil {
 			continue
 		}
@@ -66,6 +73,7 @@ func cite(nodes []*node) {
 		}
 	}
 	c.findRunning(numbered)
+	c.findTitledParts(nodes, words)
 	c.findRepeated(numbered)
 	c.findLocal(numbered)
 	for _, n := range numbered {
@@ -159,6 +167,7 @@ func (c *citer) findRunning(numbered []*node) {
 func (c *citer) findRepeated(numbered []*node) {
 	type key struct {
 		annex      *node
+		part       *part
 		word, name string
 		row        bool
 	}
@@ -169,7 +178,7 @@ func (c *citer) findRepeated(numbered []*node) {
 		if (!isOutermost && !isExplicit) || n.previous != nil || (n.next == nil && n.number.Rank != numbering.Section) {
 			continue
 		}
-		k := key{annexOf(n), n.Mark.Unit.Word, n.Mark.Name, n.Kind == passage.Row}
+		k := key{annexOf(n), n.part, n.Mark.Unit.Word, n.Mark.Name, n.Kind == passage.Row}
 		other := first[k]
 		if other == nil {
 			first[k] = n
@@ -188,6 +197,8 @@ func (c *citer) findLocal(numbered []*node) {
 		s := c.series[n]
 		switch {
 		case n.previous != nil || c.divisions[n]:
+		case n.number.Rank == numbering.Section && n.above != nil && n.above.Mark.Unit.Word == "article":
+			s.repeated = s.repeated || n.Mark.Name == "1" // as § 1 of an article is
 		case n.number.Rank == numbering.Section:
 			named[annexOf(n)] = named[annexOf(n)] || (s.length > 2 && n.Mark.Name != "" && isFollowed(n))
 		case c.divisions[n.above] && n.number.Rank != numbering.Dotted && !s.running:
@@ -300,6 +311,9 @@ func (c *citer) citationOf(n *node) string {
 		return outer.citation + "(" + own + ")"
 	case n.Mark.Form == marker.Brackets || (n.number.Rank == numbering.Item && !c.divisions[n]):
 		own = "(" + own + ")"
+	}
+	if n.part != nil && n.part.title != "" && (outer == nil || outer.part != n.part) {
+		own = n.part.title + ", " + own
 	}
 	if outer == nil {
 		return own

@@ -21,9 +21,12 @@ func (b *builder) clauseOf(n *node, parent int) Clause {
 		c.Number, c.Name, c.Unit = strings.Join(strings.Fields(n.Mark.Text), " "), n.Mark.Name, n.Mark.Unit
 		c.Citation, c.Certain = n.citation, n.certain
 		c.Lead = leadOf(c.Text, c.Number)
+		if n.part != nil {
+			c.PartTitle = n.part.title
+		}
 	case parent != NoParent:
 		above := &b.clauses[parent]
-		c.Citation = above.Citation
+		c.Citation, c.PartTitle = above.Citation, above.PartTitle
 		c.Certain = above.Certain && above.MissingBefore == c.MissingBefore && !n.mayHideNumber
 	}
 	if n.Mark != nil && n.Mark.Form == marker.Bullet {

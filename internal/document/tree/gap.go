@@ -29,18 +29,20 @@ func isAfterGap(n *node) bool {
 }
 
 // markHiddenNumbers finds the text that may belong to a number that was missed: what comes before a gap in a series,
-// and a paragraph whose number fitted nowhere.
+// a paragraph whose number fitted nowhere, and what comes under a heading after the text's last paragraph.
 func markHiddenNumbers(nodes []*node) {
 	var last, next *node // that have a number
+	isAfterEnd := false
 	for i, n := range nodes {
 		if n.number != nil {
-			last = n
+			last, isAfterEnd = n, false
 			continue
 		}
+		isAfterEnd = isAfterEnd || (n.Heading && !n.Quoted && last != nil && !n.First().IsMarkup() && endsText(last))
 		isRefused := n.Mark != nil && !isBullet(n) && n.Evidence >= passage.Likely && !n.Quoted
 		isEcho := isRefused && last != nil && nodes[i-1] == last && last.Mark.Name == n.Mark.Name
 		isBeforeGap := last != nil && isAfterGap(last.next) && n.Kind == passage.Body
-		n.mayHideNumber = isBeforeGap || (isRefused && !isEcho)
+		n.mayHideNumber = isAfterEnd || isBeforeGap || (isRefused && !isEcho)
 	}
 	for i, n := range slices.Backward(nodes) {
 		isBeforeGap := isAfterGap(next) && n.Kind == passage.Body

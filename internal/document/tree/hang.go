@@ -31,7 +31,7 @@ func (b *builder) addText(text []*passage.Passage) {
 	numbers := numbering.Read(text)
 	quoteNewWording(text, numbers)
 	nodes := nodesOf(text, numbers)
-	cite(nodes)
+	cite(nodes, b.words)
 	aheads := make([]ahead, len(nodes))
 	var next ahead
 	for i, n := range slices.Backward(nodes) {

@@ -69,10 +69,9 @@ func TestACitationIsNotCertainWhereANumberMayBeMissed(t *testing.T) {
 		"numbers that start again": `
 			1. A bank must report.     | 1
 			2. A bank must pay.        | 2
-			FUNDS                      | <heading>
+			And now for funds.         | 2
 			1. A fund must report.     | 1?
-			2. A fund must pay.        | 2?
-			3. A fund must be audited. | 3`,
+			2. A fund must pay.        | 2?`,
 	})
 }
 

@@ -33,6 +33,8 @@ type Clause struct {
 	Unit     marker.Unit // what the number's word names, if it has one
 	Citation string      // such as "Article 13(1)(b)", or "" outside all numbering
 	Certain  bool        // the numbering adds up, as far as the citation goes
+	// PartTitle is the heading with no number under which its numbering started again, or "".
+	PartTitle string
 
 	Text string // its own words on one line, with its number and without its children's
 	Lead int    // the bytes of Text that its number or bullet takes, with the space after it
@@ -137,12 +139,14 @@ type node struct {
 	above, previous, next *node // the numbered node that it is in, and its neighbours in its series
 	citation              string
 	certain               bool
-	afterOmission         bool // an editor says that the numbers before it are left out
+	afterOmission         bool  // an editor says that the numbers before it are left out
+	part                  *part // the one with only a title that it is in, or nil
 
 	// mayHideNumber says of a node with no number that one seems to be missing at about its place.
 	mayHideNumber bool
 
 	clause int // its index
+	place  int // among the nodes
 }
 
 // nodesOf joins each passage whose mark turned out to be text to the one that it goes on with.

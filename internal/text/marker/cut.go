@@ -2,6 +2,7 @@ package marker
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,21 +37,27 @@ type Mark struct {
 // What a document's numbering has besides the markers that one page can be sure of.
 const (
 	latin = `(?:bis|ter|quater|quinquies|sexies|septies|octies|nonies|novies|decies)`
-	// A number that was put between two others: (iia), (aaa), (12 bis) or 45-ZA.
+	// The same with a capital, as in "2 Bis".
+	titledLatin = `(?:Bis|Ter|Qu[aá]ter|Quinquies|Sexies|Septies|Octies|Nonies|Novies|Decies)\b`
+	// A number that was put between two others: (iia), (aaa), (12 bis), (a-1), (1/1), (ii)-2, 1-bis. or 45-ZA.
 	insertedInBrackets = `\((?:[ivxl]{1,6}-?[a-e]|[IVXL]{2,6}[A-E]|[a-z]{3}|[a-z]\d|\d{1,3}-?[A-Z]{1,3}` +
-		`|(?:\d{1,3}|[a-z]) ?` + latin + `)\)`
-	inserted = `\d{1,4} ?` + latin + `\b\.?|\d{1,4}(?:\.\d{1,4})*-?[A-Z]{1,3}\b\.?` +
+		`|(?:\d{1,3}|[a-z])[ -]?` + latin + `|(?:\d{1,2}|[A-Za-z])-\d{1,2}|\d{1,3}-[a-z]|\d{1,2}/\d)\)` +
+		`|\((?:[ivxl]{1,6}|\d{1,2})\)-\d{1,2}`
+	inserted = `\d{1,4}[ -]?` + latin + `\b\.?|\d{1,4}(?:\.\d{1,4})*-?[A-Z]{1,3}\b\.?` +
+		`|\d{1,3}-[a-z]\.|[IVXL]{1,6} ` + titledLatin + `\.` +
 		`|[A-Z]{1,2}\d{1,2}\.|[A-Z](?:\.\d{1,2})+\.?|\d{1,3}[°º]` +
 		`|\d{1,3}[A-Z]?(?:\.\d{1,3}[A-Z]?)+\.-\d{1,2}[A-Z]?|(?:\d{1,2}|[a-z])-`
 	// Less usual punctuation: ( a ), 4.2:, Q 4., 4.2.a, IV - and .04.
 	loose = `\( [A-Za-z] ?\)|\([A-Za-z] \)|\d{1,2}(?:\.\d{1,2})*:|Q ?\d{1,3}[.:]` +
 		`|\d{1,3}(?:\.\d{1,3})+\.[a-z]\b\.?|(?:[IVXL]{1,6}|[A-Ha-h]) [-–]|\.\d\d`
+	// A number that starts with its chapter's: AC-2, II-1 or 56:8-161.
+	prefixed    = `[A-Z]{2,3}-\d{1,2}|[IV]-\d{1,2}|\d{1,2}[A-Z]?:\d{1,3}[A-Z]?-\d{1,3}(?:\.\d{1,2})?\.?`
 	longestMark = 40
 )
 
 var (
 	listMark = longest(`^(?:` + strings.Join([]string{bracketed, insertedInBrackets, dotted, inserted, loose}, "|") +
-		`|\d{1,4})`)
+		`|` + prefixed + `|\d{1,4})`)
 	bulleted = regexp.MustCompile(`^` + bullet + `(?:\s|$)`)
 	// A rulebook's code, or the letter that tells a rule from guidance, may stand before a number.
 	code = regexp.MustCompile(`^(?:[A-Z]{2,8}|[SGR]) +\d{1,3}[A-Z]?\.\d`)
@@ -75,6 +82,9 @@ func Cut(line string) (mark Mark, rest string, ok bool) {
 	if !mayOpen(line) {
 		return Mark{}, line, false
 	}
+	if mark, rest, ok = cutCircled(line); ok {
+		return mark, rest, true
+	}
 	start := line[:min(len(line), longestMark)]
 	if sign := strings.TrimSpace(bulleted.FindString(start)); sign != "" {
 		return Mark{Text: sign, Form: Bullet}, strings.TrimSpace(line[len(sign):]), true
@@ -83,7 +93,7 @@ func Cut(line string) (mark Mark, rest string, ok bool) {
 	if code.MatchString(start) {
 		from = strings.IndexAny(start, "0123456789")
 	}
-	number := listMark.FindString(start[from:])
+	number := numberOpening(start[from:])
 	end := from + len(number)
 	if number == "" || !endsMark(number, line[end:]) {
 		return Mark{}, line, false
@@ -95,10 +105,40 @@ func Cut(line string) (mark Mark, rest string, ok bool) {
 	}
 	mark = Mark{Text: line[:end], Name: nameOf(number), Form: formOf(number), Status: strings.TrimSpace(letter)}
 	mark.Readings = Readings(mark.Name)
+	if mark.Form == Brackets && mark.Name[0] > '9' && strings.Contains(mark.Name, "-") {
+		mark.Readings = letterReadings(mark.Name) // (A-1) comes after (A)
+	}
 	if len(mark.Readings) == 0 || strings.HasSuffix(number, "]") {
 		return Mark{}, line, false
 	}
 	return mark, strings.TrimSpace(line[end:]), true
+}
+
+// numberOpening gives what [listMark] finds, but spares it the commonest numbers: "(a)", "(12)" and "12.".
+func numberOpening(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if len(word) < 2 || len(word) > 5 {
+		return listMark.FindString(text)
+	}
+	first, inner, last := word[0], word[1:len(word)-1], word[len(word)-1]
+	isLetter := len(inner) == 1 && 'a' <= inner[0] && inner[0] <= 'z'
+	isBracketed := first == '(' && last == ')' && inner != "" && (isLetter || strings.Trim(inner, digits) == "")
+	if isBracketed || strings.TrimLeft(word, digits) == "." {
+		return word
+	}
+	return listMark.FindString(text)
+}
+
+// cutCircled is [Cut] for a figure in a circle, which is counted apart from one in brackets.
+func cutCircled(line string) (mark Mark, rest string, ok bool) {
+	sign, size := utf8.DecodeRuneInString(line)
+	if sign < '①' || sign > '⑳' {
+		return Mark{}, line, false
+	}
+	value := int(sign-'①') + 1
+	readings := []Reading{{Style: "○1", Counts: []Count{{Value: value}}}}
+	mark = Mark{Text: line[:size], Name: strconv.Itoa(value), Form: Brackets, Readings: readings}
+	return mark, strings.TrimSpace(line[size:]), true
 }
 
 // nameOf gives a number without its punctuation. The point before ".04" is a part of it.
@@ -106,7 +146,8 @@ func nameOf(number string) string {
 	if number[0] == '.' {
 		return number
 	}
-	return strings.Replace(strings.Trim(number, "()[].:°º-– "), "Q ", "Q", 1)
+	name := strings.Replace(strings.Trim(number, "()[].:°º-– "), "Q ", "Q", 1)
+	return strings.Replace(name, ")-", "-", 1)
 }
 
 // mayOpen refuses a line that starts with a plain word, as most do, since the patterns are slow to.

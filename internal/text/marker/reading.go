@@ -9,7 +9,7 @@ import (
 // Reading is one way to count a number.
 type Reading struct {
 	// Style is "1", "a", "A", "i" or "I", as for [Format]; "aa" or "AA" for a list that goes (aa), (bb); or the letters
-	// and then "1" for numbers such as R1, A.2 and .01.
+	// and then "1" for numbers such as R1, A.2, .01 and ①.
 	Style string
 	// Counts has one count, or several for a number such as 6.2.1.
 	Counts []Count
@@ -45,7 +45,12 @@ func Readings(name string) []Reading {
 	case first == 0:
 		return []Reading{{Style: "1", Counts: countsOf(name)}}
 	}
-	return []Reading{{Style: strings.Trim(name[:first], ".- ") + "1", Counts: countsOf(name[first:])}}
+	prefix := strings.Trim(name[:first], ".- ")
+	coded := Reading{Style: prefix + "1", Counts: countsOf(name[first:])}
+	if chapter := Value(prefix, "I"); chapter > 0 && chapter < 40 && name[first-1] == '-' { // II-1 is in II
+		return []Reading{{Style: "1", Counts: append([]Count{{Value: chapter}}, coded.Counts...)}, coded}
+	}
+	return []Reading{coded}
 }
 
 func countsOf(name string) []Count {
@@ -53,7 +58,7 @@ func countsOf(name string) []Count {
 		return append(countsOf(stem), Count{Insert: "-" + before})
 	}
 	var counts []Count
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' }) {
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(".-:/", r) }) {
 		insert := strings.TrimLeft(part, digits)
 		value, err := strconv.Atoi(part[:len(part)-len(insert)])
 		if err != nil && counts != nil {
@@ -89,7 +94,7 @@ func letterReadings(name string) []Reading {
 	}
 	letter, after := Value(name[:1], alphabet), name[1:]
 	isRepeated := after != "" && strings.Trim(after, name[:1]) == ""
-	if letter == 0 || (len(insertOf(after)) > 1 && after[0] != name[0] && after[0] != '.') {
+	if letter == 0 || (len(insertOf(after)) > 1 && after[0] != name[0] && after[0] != '.' && after[0] != '-') {
 		return all
 	}
 	add(alphabet, letter, after)

@@ -42,6 +42,7 @@ var unitWords = map[Class][]string{
 		"article art. artikel artículo articulo artykuł", "section sec. abschnitt sección oddział", "§",
 		"rule règle regel regla", "regulation", "clause", "principle principe grundsatz principio zasada",
 		"recommendation recommandation empfehlung recomendación rekomendacja", "guideline leitlinie directriz wytyczna",
+		"parágrafo",
 	},
 	Commentary: {
 		"guidance commentary commentaire erläuterung erläuterungen comentario komentarz", "notes",
@@ -61,7 +62,10 @@ var ordinalWords = []string{
 	"eighth eight huitième achter achtes octavo octava ósmy ósma",
 	"ninth nine neuvième neunter neuntes noveno novena dziewiąty dziewiąta",
 	"tenth ten dixième zehnter zehntes décimo décima dziesiąty dziesiąta",
-	"eleventh eleven", "twelfth twelve", "thirteenth thirteen", "fourteenth fourteen", "fifteenth fifteen",
+	"eleventh eleven undécimo", "twelfth twelve duodécimo", "thirteenth thirteen decimotercero",
+	"fourteenth fourteen decimocuarto", "fifteenth fifteen decimoquinto", "sixteenth sixteen decimosexto",
+	"seventeenth seventeen decimoséptimo", "eighteenth eighteen decimoctavo", "nineteenth nineteen decimonoveno",
+	"twentieth twenty vigésimo vigésima",
 }
 
 var units, ordinals = indexWords()
@@ -87,10 +91,19 @@ func indexWords() (map[string]Unit, map[string]int) {
 // UnitOf gives the unit that a word names, in any case, or the zero Unit.
 func UnitOf(word string) Unit { return units[strings.ToLower(word)] }
 
+// UnitCalled gives the unit that has a [Unit.Word]. A word that we don't know is a document's own for its provisions.
+func UnitCalled(word string) Unit {
+	if unit := UnitOf(word); unit.Class != 0 || word == "" {
+		return unit
+	}
+	return Unit{Word: strings.ToLower(word), Class: Section}
+}
+
 // Ordinal gives the value of a word such as "Second", or 0.
 func Ordinal(word string) int { return ordinals[strings.ToLower(word)] }
 
-var unitNumber = longest(`^(?:\d{1,4}(?: ?` + latin + `|-?[A-Za-z]{1,3})?(?:[.\-]\d{1,4}[A-Za-z]{0,2})*` +
+var unitNumber = longest(`^(?:\d{1,4}(?:[ -]?` + latin + `| ` + titledLatin + `(?: \d{1,2}\b)?|/\d{1,2}` +
+	`|-?[A-Za-z]{1,3})?(?:[.:\-]\d{1,4}[A-Za-z]{0,2})*` +
 	`|[IVXLC]{1,7}(?:-?[A-Za-z]| ` + latin + `)?(?:\.\d+)?|[A-Z](?:(?:\.| ?[-–] ?)?\d{1,2})*)`)
 
 // beforeNumber is what may stand between a unit's word and its number.
@@ -108,6 +121,16 @@ func cutUnit(line string) (mark Mark, rest string, ok bool) {
 	if unit.Class == 0 {
 		return cutOrdinalFirst(line)
 	}
+	return cutNumberOf(unit, word, line)
+}
+
+// CutAs is [Cut] for a line whose first word is a document's own for its provisions, as in "Standard 4".
+func CutAs(word, line string) (mark Mark, rest string, ok bool) {
+	return cutNumberOf(UnitCalled(word), word, line)
+}
+
+// cutNumberOf reads the number after a unit's word, with which the line starts.
+func cutNumberOf(unit Unit, word, line string) (mark Mark, rest string, ok bool) {
 	from := len(word) + len(beforeNumber.FindString(line[len(word):]))
 	number, name := numberOfUnit(line[from:min(len(line), from+longestMark)])
 	end := from + len(number)
@@ -124,16 +147,13 @@ func cutUnit(line string) (mark Mark, rest string, ok bool) {
 }
 
 // dressedNumber is a unit's number in brackets, with an ordinal's sign, or after the letter of a French code's part.
-var dressedNumber = regexp.MustCompile(`^(?:\( ?(\d{1,3}) ?\)|(\d{1,3})\.?[º°]|([LRD])\. ?(\d{1,4}(?:-\d{1,3})+))`)
+var dressedNumber = regexp.MustCompile(
+	`^(?:\( ?(\d{1,3}) ?\)|(\d{1,3})\.?[º°](-[A-Z]\b)?|([LRD])\. ?(\d{1,4}(?:-\d{1,3})+))`)
 
 // numberOfUnit gives the number that opens a text, as it is printed and as it is cited.
 func numberOfUnit(text string) (printed, name string) {
-	printed = firstWord(text)
-	if strings.HasPrefix(text, "1er") {
-		printed = "1er"
-	}
-	if value := Ordinal(printed); value > 0 {
-		return printed, strconv.Itoa(value)
+	if words, value := cutOrdinal(text); value > 0 {
+		return words, strconv.Itoa(value)
 	}
 	if match := dressedNumber.FindStringSubmatch(text); match != nil {
 		return match[0], strings.Join(match[1:], "")
@@ -142,22 +162,45 @@ func numberOfUnit(text string) (printed, name string) {
 	return printed, dash.ReplaceAllString(printed, "-")
 }
 
-// cutOrdinalFirst reads "SECOND SCHEDULE", "THE FIRST SCHEDULE" and "Zweiter Abschnitt".
+// cutOrdinal gives the words of a number that opens a text, such as "Second" or "DÉCIMO PRIMERO", and its value or 0.
+func cutOrdinal(text string) (words string, value int) {
+	words = firstWord(text)
+	if strings.HasPrefix(text, "1er") {
+		words = "1er"
+	}
+	value = Ordinal(words)
+	if value == 0 || value%10 != 0 || strings.IndexAny(text[len(words):], " -") != 0 {
+		return words, value
+	}
+	second := firstWord(text[len(words)+1:])
+	if ones := Ordinal(second); ones > 0 && ones < 10 {
+		return text[:len(words)+1+len(second)], value + ones
+	}
+	return words, value
+}
+
+// cutOrdinalFirst reads "SECOND SCHEDULE", "THE FIRST SCHEDULE" and "Zweiter Abschnitt", and an article that has only
+// its ordinal, as in "PRIMERO.- Los bancos".
 func cutOrdinalFirst(line string) (mark Mark, rest string, ok bool) {
 	text := strings.TrimPrefix(strings.TrimPrefix(line, "THE "), "The ")
-	ordinal := firstWord(text)
-	value := Ordinal(ordinal)
+	ordinal, value := cutOrdinal(text)
 	if value == 0 {
 		return loneWord(line, line[:len(line)-len(text)+len(ordinal)])
 	}
+	name := strconv.Itoa(value)
 	text = strings.TrimLeft(text[len(ordinal):], " ")
+	if strings.IndexAny(text, ".:") == 0 && len(text) > 2 && strings.HasPrefix(line, strings.ToUpper(ordinal)) {
+		end := len(line) - len(text) + 1
+		mark = Mark{Text: line[:end], Name: name, Unit: UnitOf("article"), Cited: citedWord(ordinal)}
+		mark.Readings = Readings(name)
+		return mark, strings.TrimSpace(line[end:]), true
+	}
 	word := firstWord(text)
 	unit := UnitOf(word)
 	if unit.Class != Annex && unit.Class != Division && !strings.EqualFold(word, "abschnitt") {
 		return Mark{}, line, false
 	}
 	end := len(line) - len(text) + len(word)
-	name := strconv.Itoa(value)
 	cited := citedWord(ordinal) + " " + citedWord(word)
 	mark = Mark{Text: line[:end], Name: name, Unit: unit, Cited: cited, Readings: Readings(name)}
 	return mark, strings.TrimSpace(line[end:]), true

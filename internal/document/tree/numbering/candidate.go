@@ -36,6 +36,7 @@ type candidate struct {
 	inline  bool
 	row     bool
 	lone    bool // no words follow it
+	goesOn  bool // the candidate after it is the next of its series
 	stated  int  // its depth in markup, or 0
 
 	// What comes between it and the candidate before:
@@ -95,10 +96,18 @@ func candidatesOf(text []*passage.Passage) []*candidate {
 		if c.rank == Item && p.Heading && i+1 < len(text) && opensParagraph(text[i+1]) {
 			c.rank = Heading
 		}
+		if len(all) > 0 {
+			all[len(all)-1].goesOn = c.isNextAfter(all[len(all)-1])
+		}
 		all = append(all, c)
 		next = candidate{}
 	}
 	return all
+}
+
+func (c *candidate) isNextAfter(other *candidate) bool {
+	own, before := c.readings[0], other.readings[0]
+	return own.series == before.series && own.Counts[0].Value == before.Counts[0].Value+1
 }
 
 func (c *candidate) describe(index int, p *passage.Passage, known looks) {
@@ -117,6 +126,9 @@ func (c *candidate) describe(index int, p *passage.Passage, known looks) {
 			own.Counts = []marker.Count{{Value: own.Counts[0].Value, Insert: "." + strconv.Itoa(own.Counts[1].Value)}}
 		}
 		family := look{word: p.Mark.Unit.Word, style: own.Style}
+		if family.word == "§" && len(own.Counts) > 1 {
+			family.word = "section" // § 500.2 may follow Section 500.1
+		}
 		series := family
 		series.dotted = len(own.Counts) > 1
 		if family.word != "" {
@@ -145,7 +157,7 @@ func rankOf(p *passage.Passage, first marker.Reading) Rank {
 	switch {
 	case p.Mark.Form == marker.Brackets || p.Mark.Form == marker.Closed:
 		return Item
-	case len(first.Counts) > 1:
+	case len(first.Counts) > 1, isFigure && p.Mark.Name[0] > '9' && strings.Contains(p.Mark.Name, "-"): // as AC-2 is
 		return Dotted
 	case p.Heading && p.Mark.Name[0] < 'a':
 		return Heading

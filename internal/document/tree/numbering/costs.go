@@ -58,7 +58,7 @@ func (s *search) costAsText(from *state) float64 {
 		return 0
 	case s.rank <= Section && s.namesOpenLevel(from):
 		return 0 // a running header, or "Annex 3 (continued)"
-	case from.last != nil && from.last.rank == Section && from.last.index == s.index-1 && s.echoes(from.last):
+	case from.last != nil && from.last.rank == Section && s.echoes(from.last):
 		return 0
 	case s.evidence == passage.Possible, s.evidence == passage.Probable && from.hasPunctuatedParagraph():
 		return costPossibleAsText
@@ -82,9 +82,10 @@ func (from *state) hasPunctuatedParagraph() bool {
 	return false
 }
 
-// echoes is true of "7. Name" under the heading "Section 7".
+// echoes is true of "7. Name" under the heading "Section 7", which may have a second line.
 func (s *search) echoes(heading *level) bool {
-	return s.mark.Name == heading.mark.Name && s.mark.Name != "1" && s.rank != Item
+	isUnder := heading.index == s.index-1 || (heading.index == s.index-2 && s.afterHeading)
+	return isUnder && s.mark.Name == heading.mark.Name && s.mark.Name != "1" && s.rank != Item
 }
 
 func (s *search) namesOpenLevel(from *state) bool {
@@ -104,9 +105,13 @@ func (s *search) costOfStep(before *level, own *reading) (float64, Fit) {
 		part++
 	}
 	cost, fit := stepBetween(was[part], is[part])
-	if fit == Skips && s.rank <= Section {
+	switch {
+	case fit != Skips:
+	case s.opensBlock(own):
+		cost, fit = costInserted, Follows
+	case s.rank <= Section:
 		cost = costSkipOfNamed
-	} else if fit == Skips && s.rank == Dotted {
+	case s.rank == Dotted:
 		cost = min(cost, costSkip)
 	}
 	if later := s.costOfFirsts(is[part+1:]); later > 0 {
@@ -116,6 +121,12 @@ func (s *search) costOfStep(before *level, own *reading) (float64, Fit) {
 		cost *= afterGapShare
 	}
 	return cost, fit
+}
+
+// opensBlock is true of a heading such as 101, 111 or 201, where each topic has its own ten or hundred numbers.
+func (s *search) opensBlock(own *reading) bool {
+	first := own.Counts[0]
+	return s.rank == Heading && len(own.Counts) == 1 && first.Value > 100 && first.Value%10 == 1
 }
 
 func stepBetween(was, is marker.Count) (float64, Fit) {
@@ -157,10 +168,15 @@ func (s *search) costAsSiblings(before *level, own *reading) float64 {
 	switch {
 	case len(own.Counts) != len(before.reading.Counts):
 		return costOtherLength
+	case own.series != before.reading.series && before.parent.mayGoOnWith(own):
+		cost += 2 * costOtherPunctuation
 	case own.series != before.reading.series:
 		cost += costOtherPunctuation
 	case s.rank <= Section || s.rank == Dotted:
 		return 0
+	}
+	if s.changesPunctuation(before) {
+		cost += costRepeat // a misprint doesn't go on
 	}
 	if s.row != before.row {
 		cost += costOtherFont
@@ -180,6 +196,27 @@ func (s *search) costAsSiblings(before *level, own *reading) float64 {
 	return cost
 }
 
+// changesPunctuation is true of "(4)" after "2." and "3." if "(5)" comes next, and the other way round.
+func (s *search) changesPunctuation(before *level) bool {
+	if !s.goesOn || before.previous == nil || before.previous.mark.Form != before.mark.Form {
+		return false
+	}
+	was, is := before.mark.Form, s.mark.Form
+	return (was == marker.Stop && is == marker.Brackets) || (was == marker.Brackets && is == marker.Stop)
+}
+
+// mayGoOnWith reports whether a level, or one that it is in, is a near and lower number of a reading's series.
+func (l *level) mayGoOnWith(own *reading) bool {
+	const near = 3
+	for ; l != nil; l = l.parent {
+		ahead := own.Counts[0].Value - l.reading.Counts[0].Value
+		if l.reading.series == own.series && ahead > 0 && ahead <= near {
+			return true
+		}
+	}
+	return false
+}
+
 // indentFrom gives how many ems the candidate is to the right of a level, and whether they are in one column.
 func (s *search) indentFrom(other *level) (ems float64, sure bool) {
 	if s.inline || other.inline || s.line.Box == nil || other.line.Box == nil {
@@ -196,6 +233,8 @@ func (s *search) costToStart(own *reading, parent, closed *level) (float64, Fit)
 	switch {
 	case first.Value == 2 && s.rank == Paragraph && s.afterText && isOutermost:
 		cost += costNewList // a letter's first paragraph often has no number
+	case s.opensBlock(own):
+		cost += costNewList
 	case first.Value > 1 || (first.Insert != "" && s.rank == Item):
 		cost, fit = cost+s.costToStartLate(own, parent), Breaks
 	case len(own.Counts) > 1 && own.Counts[0].Value > 1:

@@ -156,11 +156,12 @@ func doubtEarlyAnnexes(text []*Passage, entries []entry) {
 			return
 		}
 		e, isAnnex := entries[i], opensAnnex(p) && p.Evidence != Stated
+		isTitled := isAnnex && p.Evidence > Unlikely // "Attachment: 7 pages" is no entry
 		isListed := isAnnex && i+1 < len(text) && opensAnnex(text[i+1]) && text[i+1].Mark.Unit == p.Mark.Unit
 		if isAnnex && (e.echo > 0 || i-lastEntry <= near || isListed) {
 			p.Evidence = Unlikely
 		}
-		if isAnnex || e.leaders || ((e.echo > 0 || e.paged) && e.numbered) {
+		if isTitled || e.leaders || ((e.echo > 0 || e.paged) && e.numbered) {
 			lastEntry = i
 		}
 	}

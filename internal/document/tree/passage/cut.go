@@ -184,6 +184,8 @@ func continues(p *Passage, line *Line) bool {
 		return sameBlock || wasCut
 	case breaksRange(before, line):
 		return true
+	case before.Page != line.Page && namesOnlyAnAnnex(line):
+		return endsOpen(before.Text)
 	case len(p.Lines) == 1 && isLoneMark(before):
 		return before.mark.Unit.Class == 0
 	case isRule(before.Text) || isRule(line.Text):
@@ -273,6 +275,10 @@ func continuesSentence(p *Passage, line *Line) bool {
 func goesOnWithReference(line *Line) bool { return restOfReference.MatchString(line.Text) }
 
 var restOfReference = regexp.MustCompile(`^(?:\(\w{1,4}\))+(?:,| of (?:this|that|(?:sub)?(?:section|paragraph)) )`)
+
+func namesOnlyAnAnnex(line *Line) bool {
+	return line.mark != nil && line.mark.Unit.Class == marker.Annex && line.rest == "" && lastRune(line.Text) != '.'
+}
 
 func namesUnit(line *Line) bool {
 	return line.mark != nil && line.mark.Unit.Class != 0 &&

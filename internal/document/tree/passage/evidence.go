@@ -15,10 +15,10 @@ var (
 		`|(?:and|or|to|through|above|below)\b ?(?:\(|\d|[,.;]|$)` +
 		`|(?:January|February|March|April|May|June|July|August|September|October|November|December)\b[ ,.]*(?:\d|$)` +
 		`|No\.?$|No\. [A-Z]|CFR|FR \d|U\.S\.C|Stat\.)`)
-	// titleAndSentence is what follows the number in "Article 2 (Scope) This Act".
-	titleAndSentence = regexp.MustCompile(`^\(\p{Lu}\p{Ll}[^()]+\) (?:\p{Lu}|\(1\))`)
-	innerNumbers     = regexp.MustCompile(`^(?:\(\w{1,4}\))+ ?`)
-	year             = regexp.MustCompile(`^(?:19|20)\d\d(?:$|-)|^0\d|[.\-]\d+[.\-](?:19|20)\d\d$`)
+	// titleInBrackets is what follows the number in "Article 2 (Scope)", which a sentence may follow.
+	titleInBrackets = regexp.MustCompile(`^\(\p{Lu}\p{Ll}[^()]+\)(?:$| \p{Lu}| \(1\))`)
+	innerNumbers    = regexp.MustCompile(`^(?:\(\w{1,4}\))+ ?`)
+	year            = regexp.MustCompile(`^(?:19|20)\d\d(?:$|-)|^0\d|[.\-]\d+[.\-](?:19|20)\d\d$`)
 )
 
 // weigh says how likely a line's mark is to number it. The passage before it may be nil.
@@ -96,8 +96,9 @@ func byForm(line *Line) Evidence {
 	case mark.Unit.Class != 0 && !isEmphasised && strings.Contains(line.Text, mark.Name+"("):
 		return Unlikely // Article 23(1)
 	case mark.Unit.Class != 0:
-		hasStop := strings.HasSuffix(mark.Text, ".") && line.rest != ""
-		isTitled := titleAndSentence.MatchString(line.rest) || (namesUnit(line) && !hasVerb(line.rest))
+		hasColon := isCapitals(mark.Text) && strings.HasPrefix(line.rest, ": ")
+		hasStop := hasColon || (strings.HasSuffix(mark.Text, ".") && line.rest != "")
+		isTitled := titleInBrackets.MatchString(line.rest) || (namesUnit(line) && !hasVerb(line.rest))
 		if isEmphasised || hasStop || isTitled || mark.Unit.Word == "§" {
 			return Likely
 		}
@@ -114,16 +115,19 @@ func byForm(line *Line) Evidence {
 	return Possible
 }
 
-// markProbable finds the bare numbers that open a rule, as in "7 Every bank must". A footnote opens so too, but is in
-// smaller print.
+// markProbable finds the bare numbers that open a rule, as in "7 Every bank must" and "Article 7 Every bank must". A
+// footnote opens so too, but is in smaller print.
 func markProbable(text []*Passage, bodySize float64) {
 	for i, p := range text {
-		if p.Kind != Body || p.Evidence != Possible || !isBareFigure(p.Mark) || isSmallPrint(p.First(), bodySize) {
+		if p.Kind != Body || p.Evidence != Possible || isSmallPrint(p.First(), bodySize) {
+			continue
+		}
+		if !isBareFigure(p.Mark) && p.Mark.Unit.Class != marker.Section {
 			continue
 		}
 		words := p.Opening()
 		isAfterBreak := !p.Continues || (i > 0 && endsClause(text[i-1].Last().Text))
-		isRule := hasVerb(words) || LeadsIn(p.Last().Text)
+		isRule := hasVerb(words) || LeadsIn(p.Last().Text) || (isCapitals(words) && len(p.Mark.Name) == 3)
 		if isAfterBreak && isRule && unicode.IsUpper(firstRune(words)) {
 			p.Evidence = Probable
 		}

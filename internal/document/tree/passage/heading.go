@@ -39,6 +39,9 @@ func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
 	if isNamed && (strings.Trim(words, ":.") == "" || namesItsInstrument(p.Mark, words)) {
 		return true
 	}
+	if isCaption(p) && next != nil && next.Mark != nil && next.Mark.Unit.Class == marker.Section {
+		return true
+	}
 	title := strings.TrimRight(words, ".:—–- ")
 	isLarger := bodySize > 0 && first.Block.FontSize > 1.12*bodySize
 	switch {
@@ -56,8 +59,18 @@ func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
 	// In plain print, a heading is a short line before a sentence or a number.
 	isItem := p.Mark != nil && !isAfterStop && (p.Mark.Form != marker.Bare || p.Mark.Name[0] > '9')
 	isShort := len(title) <= 100 && len(p.Lines) == 1 && (!first.full || first.Block.Italic)
-	isFollowed := !startsLower(next.First().Text) && (next.size() > 60 || next.Mark != nil) && !areAlike(p, next)
+	isBeforeText := next.size() > 60 || next.Mark != nil || (isCaption(next) && isAfterStop)
+	isFollowed := isBeforeText && !startsLower(next.First().Text) && !areAlike(p, next)
 	return title == words && !isItem && isShort && isFollowed
+}
+
+// isCaption is true of a title in brackets, such as "(Definitions)", which stands above its article.
+func isCaption(p *Passage) bool {
+	if p.Mark != nil || p.First().Text[0] != '(' {
+		return false
+	}
+	words := p.Opening()
+	return bracketedTitles.MatchString(words) && !hasVerb(words) && !strings.Contains(words, ".")
 }
 
 // areAlike is true of two neighbouring entries of a list.

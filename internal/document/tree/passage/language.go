@@ -91,12 +91,15 @@ func twoLanguages(all []votes) (pair [2]int, ok bool) {
 // sidesOf gives each line one of a pair of languages, as 0 or 1, so that the fewest words are in the wrong one.
 func sidesOf(lines []*Line, all []votes, pair [2]int) []int {
 	// What a change of language costs, in such words:
-	const betweenParagraphs, insideParagraph = 0.6, 2.5
+	const betweenParagraphs, insideParagraph, insideColumn = 0.6, 2.5, 20
 	var costs [2]float64
 	changes := make([][2]bool, len(lines))
 	for i, line := range lines {
 		change := insideParagraph
-		if line.apart {
+		switch {
+		case i > 0 && line.side != 0 && line.side == lines[i-1].side && line.Page == lines[i-1].Page:
+			change = insideColumn
+		case line.apart || (i > 0 && line.side != lines[i-1].side):
 			change = betweenParagraphs
 		}
 		before := costs

@@ -31,6 +31,7 @@ type Line struct {
 
 	kind     Kind
 	column   int  // the code points before it on its line of the page's text
+	side     int  // 1 or 2 if it is in the left or the right column of plain text
 	apart    bool // a blank line or the page's top comes before it
 	full     bool // the next word would not have fitted on it
 	mark     *marker.Mark

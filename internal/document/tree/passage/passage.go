@@ -76,7 +76,10 @@ func Read(pages []*schemas.Page, dictionary Dictionary) Document {
 	}
 	size := bodySize(sheets)
 	markFurniture(sheets, size)
+	untangleColumns(sheets)
 	markSideNotes(sheets)
+	markRaised(sheets)
+	learnUnitWord(sheets)
 	prose := proseTables(sheets)
 	streams := streamsOf(sheets)
 	document := Document{Words: newWords(sheets, dictionary)}

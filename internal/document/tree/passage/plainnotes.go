@@ -31,7 +31,7 @@ func markPlainFootnotes(lines []*Line) {
 			break
 		}
 		name, _, _ := strings.Cut(line.Text, " ")
-		value, err := strconv.Atoi(name)
+		value, err := strconv.Atoi(strings.TrimSuffix(name, "."))
 		if err == nil && (next == 0 || value == next-1) && opensNote(lines[i:]) {
 			numbers = append(numbers, name)
 			top, next = i, value
@@ -58,6 +58,9 @@ func opensNote(lines []*Line) bool {
 
 func callsAny(lines []*Line, numbers []string) bool {
 	for _, line := range lines {
+		if isMarginal(line) && (slices.Contains(numbers, line.Text) || slices.Contains(numbers, line.Text+".")) {
+			return true // it is raised, and so surely a call
+		}
 		if !slices.ContainsFunc(numbers, func(number string) bool { return strings.Contains(line.Text, number) }) {
 			continue
 		}
