@@ -81,18 +81,14 @@ type piece struct {
 	text        string
 }
 
-var pieceOfLine = regexp.MustCompile(`\S+(?: \S+)*`)
-
 func piecesOf(line *Line) (pieces []piece) {
-	if !strings.Contains(line.Text, "  ") {
-		return []piece{{0, line.column, line.column + line.End - line.Start, line.Text}}
-	}
-	left, done := line.column, 0
-	for _, at := range pieceOfLine.FindAllStringIndex(line.Text, -1) {
-		left += utf8.RuneCountInString(line.Text[done:at[0]])
-		done = at[0]
-		text := line.Text[at[0]:at[1]]
-		pieces = append(pieces, piece{at[0], left, left + utf8.RuneCountInString(text), text})
+	at, left := 0, line.column
+	for at < len(line.Text) {
+		text, rest, _ := strings.Cut(line.Text[at:], "  ")
+		right := left + utf8.RuneCountInString(text)
+		pieces = append(pieces, piece{at, left, right, text})
+		next := len(line.Text) - len(strings.TrimLeft(rest, " "))
+		at, left = next, right+next-at-len(text)
 	}
 	return pieces
 }
