@@ -48,8 +48,10 @@ func (s Setting) Flag() string {
 	if s.Type() == "secret" {
 		return ""
 	}
-	return strings.NewReplacer(".", "-", "_", "-").Replace(s.Key)
+	return toDashes.Replace(s.Key)
 }
+
+var toDashes = strings.NewReplacer(".", "-", "_", "-")
 
 // Type is list, duration, size, secret, string, int, float64 or bool.
 func (s Setting) Type() string {

@@ -30,7 +30,7 @@ type Clause struct {
 }
 
 // Schema implements [Event].
-func (*Clause) Schema() *Schema { return clauseSchema }
+func (*Clause) Schema() *Schema { return clauseSchema() }
 
 // MarshalJSON gives every field under its Avro name, with null where it is absent.
 func (c Clause) MarshalJSON() ([]byte, error) { return marshal(&c, false) }

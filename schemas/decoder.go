@@ -80,7 +80,7 @@ func (d *Decoder) DecodeInto(ctx context.Context, data []byte, event Event) erro
 // events ourselves, and those that are already stored must stay readable.
 func storeAvro(value any, into Event) error {
 	var unitErr error
-	if into.Schema() == pageSchema {
+	if into.Schema() == pageSchema() {
 		unitErr = settleTimeUnits(as[map[string]any](value))
 	}
 	if err := store(value, into); err != nil {
@@ -99,8 +99,8 @@ func (d *Decoder) Prefetch(ctx context.Context, data []byte) (err error) {
 }
 
 func ownSchema(name string) *Schema {
-	if i := slices.IndexFunc(ownSchemas, func(s *Schema) bool { return s.Name() == name }); i >= 0 {
-		return ownSchemas[i]
+	if i := slices.IndexFunc(ownSchemas(), func(s *Schema) bool { return s.Name() == name }); i >= 0 {
+		return ownSchemas()[i]
 	}
 	return nil
 }

@@ -161,10 +161,10 @@ type Held struct {
 }
 
 // Schema implements [Event].
-func (*Provision) Schema() *Schema { return provisionSchema }
+func (*Provision) Schema() *Schema { return provisionSchema() }
 
 // Schema implements [Event].
-func (*Change) Schema() *Schema { return changeSchema }
+func (*Change) Schema() *Schema { return changeSchema() }
 
 // Schema implements [Event].
-func (*Document) Schema() *Schema { return documentSchema }
+func (*Document) Schema() *Schema { return documentSchema() }

@@ -128,13 +128,13 @@ type Header struct {
 }
 
 // Schema implements [Event].
-func (*Page) Schema() *Schema { return pageSchema }
+func (*Page) Schema() *Schema { return pageSchema() }
 
 // Schema implements [Event].
-func (*Snippet) Schema() *Schema { return snippetSchema }
+func (*Snippet) Schema() *Schema { return snippetSchema() }
 
 // Schema implements [Event].
-func (*PageResult) Schema() *Schema { return pageResultSchema }
+func (*PageResult) Schema() *Schema { return pageResultSchema() }
 
 // Schema implements [Event].
-func (*DeadLetter) Schema() *Schema { return deadLetterSchema }
+func (*DeadLetter) Schema() *Schema { return deadLetterSchema() }

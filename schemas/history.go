@@ -42,7 +42,7 @@ func parseHistory() (map[Fingerprint]*Schema, error) {
 
 // builtIn gives the schema of this release or an earlier one that has a fingerprint, or nil.
 func builtIn(fingerprint Fingerprint) *Schema {
-	for _, own := range ownSchemas {
+	for _, own := range ownSchemas() {
 		if own.fingerprint == fingerprint {
 			return own
 		}

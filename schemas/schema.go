@@ -30,20 +30,22 @@ var (
 	//go:embed clause.avsc
 	clauseText string
 
-	pageSchema       = mustBind[Page](pageText)
-	snippetSchema    = mustBind[Snippet](snippetText)
-	pageResultSchema = mustBind[PageResult](pageResultText)
-	deadLetterSchema = mustBind[DeadLetter](deadLetterText)
-	provisionSchema  = mustBind[Provision](provisionText)
-	changeSchema     = mustBind[Change](changeText)
-	documentSchema   = mustBind[Document](documentText)
-	clauseSchema     = mustBind[Clause](clauseText)
-
-	ownSchemas = []*Schema{
-		pageSchema, snippetSchema, pageResultSchema, deadLetterSchema, provisionSchema, changeSchema, documentSchema,
-		clauseSchema,
-	}
+	pageSchema       = lazily[Page](pageText)
+	snippetSchema    = lazily[Snippet](snippetText)
+	pageResultSchema = lazily[PageResult](pageResultText)
+	deadLetterSchema = lazily[DeadLetter](deadLetterText)
+	provisionSchema  = lazily[Provision](provisionText)
+	changeSchema     = lazily[Change](changeText)
+	documentSchema   = lazily[Document](documentText)
+	clauseSchema     = lazily[Clause](clauseText)
 )
+
+func ownSchemas() []*Schema {
+	return []*Schema{
+		pageSchema(), snippetSchema(), pageResultSchema(), deadLetterSchema(), provisionSchema(), changeSchema(),
+		documentSchema(), clauseSchema(),
+	}
+}
 
 // maxItems is the most that an array or a map may hold.
 const maxItems = 1 << 17
@@ -144,6 +146,11 @@ func crc64Avro(text string) uint64 {
 		}
 	}
 	return sum
+}
+
+// lazily gives a function that calls [mustBind] once. Parsing every schema would slow each command's start.
+func lazily[T any](text string) func() *Schema {
+	return sync.OnceValue(func() *Schema { return mustBind[T](text) })
 }
 
 // mustBind parses an embedded schema and ties it to its Go type. It panics if the two have drifted apart.

@@ -77,7 +77,7 @@ func (s *shape) plainNumber(native any) any {
 func settleTimeUnits(page map[string]any) error {
 	var names []string
 	nanoseconds := false
-	for _, f := range pageSchema.root.fields {
+	for _, f := range pageSchema().root.fields {
 		count, ok := page[f.name].(int64)
 		if ok && f.shape.kind == "union" && f.shape.present().logical != "" {
 			names = append(names, f.name)

@@ -27,6 +27,12 @@ func (b *Bundle) OpenSession(graph string, gpu int) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if gpu == CPU && b.dir == "" && b.Name == "regions" {
+		// Its export has fused it already, so the optimiser would only slow a command's start.
+		if err := options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll); err != nil {
+			return nil, err
+		}
+	}
 	if gpu != CPU {
 		if err := useCUDA(options, gpu); err != nil {
 			return nil, fmt.Errorf("the CUDA provider did not load (it needs `make build GPU=1`, CUDA 13 and cuDNN 9): %w", err)

@@ -61,10 +61,7 @@ func loadVocabulary(definition []byte) (*vocabulary, error) {
 	if err := json.Unmarshal(definition, &fields); err != nil {
 		return nil, err
 	}
-	// Many files ask for these, and the library would then silently drop the rest of a page.
-	delete(fields, "truncation")
-	delete(fields, "padding")
-	definition, err := json.Marshal(fields)
+	definition, err := withoutLengths(definition, fields)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +78,17 @@ func loadVocabulary(definition []byte) (*vocabulary, error) {
 		return nil, errors.Join(err, library.Close())
 	}
 	return v, nil
+}
+
+// withoutLengths leaves truncation and padding out of a file with these fields. Many files ask for them, and the
+// library would then silently drop the rest of a page.
+func withoutLengths(definition []byte, fields map[string]json.RawMessage) ([]byte, error) {
+	if string(fields["truncation"]) == "null" && string(fields["padding"]) == "null" {
+		return definition, nil
+	}
+	delete(fields, "truncation")
+	delete(fields, "padding")
+	return json.Marshal(fields)
 }
 
 // findSpecials sees what the tokenizer puts around a text of one letter.
