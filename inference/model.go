@@ -138,7 +138,7 @@ func (m *Model) Tokenize(text string) (*Page, error) {
 	}
 	page := &Page{Tokens: encoding.Tokens, encoding: encoding, prefix: m.tokenizer.Prefix(), suffix: m.tokenizer.Suffix()}
 	page.cut(m.windowing, m.bundle.Groups)
-	page.logits = m.bundle.NewLogits(len(page.edges) - 1)
+	page.logits = m.logitsOnce(len(page.edges) - 1)
 	return page, nil
 }
 
@@ -172,7 +172,7 @@ func (m *Model) compute(ctx context.Context, windows []*Window, rows, groups, to
 	return session.Run(ctx, feed, func(logits []float32) {
 		for row, window := range windows {
 			first := row*groups + len(window.page.prefix)
-			window.page.logits.Keep(window.groups, logits[first*session.Width():])
+			window.page.logits().Keep(window.groups, logits[first*session.Width():])
 		}
 	})
 }

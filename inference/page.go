@@ -2,6 +2,7 @@ package inference
 
 import (
 	"slices"
+	"sync"
 
 	"regstream/internal/onnx"
 	"regstream/internal/text/tagging"
@@ -22,8 +23,14 @@ type Page struct {
 	prefix, suffix []int64 // the special tokens around a window
 	cues           []int64 // for each of the encoding's tokens, if the model reads rows
 	encoding       onnx.Encoding
-	edges          []int       // where each group starts among the encoding's tokens, and then their end
-	logits         onnx.Logits // a row for each group
+	edges          []int // where each group starts among the encoding's tokens, and then their end
+	// logits has a row for each group. It is most of a page's memory, so it is made when the first window has run.
+	logits func() onnx.Logits
+}
+
+// logitsOnce makes room for so many rows at its first call.
+func (m *Model) logitsOnce(rows int) func() onnx.Logits {
+	return sync.OnceValue(func() onnx.Logits { return m.bundle.NewLogits(rows) })
 }
 
 func (p *Page) specials() int { return len(p.prefix) + len(p.suffix) }
@@ -52,8 +59,7 @@ func (p *Page) cut(windowing onnx.Windowing, groups onnx.Groups) {
 // Heads returns the probabilities by head name. A head named in pooled may keep its logits instead, which is quicker.
 // Call it once, after every window has run: it works in place.
 func (p *Page) Heads(pooled ...string) map[string]Head {
-	logits := p.logits
-	p.logits = onnx.Logits{}
+	logits := p.logits()
 	groups := len(p.edges) - 1
 	if groups == len(p.encoding.IDs) && groups == len(p.Tokens.ID) {
 		return logits.Heads(pooled...)

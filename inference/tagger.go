@@ -76,7 +76,7 @@ func (t *Tagger) TagRows(ctx context.Context, ids, layout, cues []int64) (map[st
 	if err := t.run(ctx, page.Windows); err != nil {
 		return nil, err
 	}
-	return page.logits.Heads(), nil
+	return page.logits().Heads(), nil
 }
 
 func (t *Tagger) run(ctx context.Context, windows []*Window) error {
@@ -98,7 +98,7 @@ func (t *Tagger) Close() error {
 func (m *Model) pageOfRows(ids, layout, cues []int64) *Page {
 	slots := m.bundle.Rows.Slots
 	rows := len(ids) / slots
-	page := &Page{encoding: onnx.Encoding{IDs: ids, Layout: layout}, cues: cues, logits: m.bundle.NewLogits(rows)}
+	page := &Page{encoding: onnx.Encoding{IDs: ids, Layout: layout}, cues: cues, logits: m.logitsOnce(rows)}
 	for row := range rows + 1 {
 		page.edges = append(page.edges, row*slots)
 	}

@@ -97,7 +97,7 @@ func (w *words) add(scores []float64, field int64, ids []int64) {
 		value := (1 + math.Log(float64(count))) * float64(w.rarities[row])
 		squares += value * value
 		scaled := value * float64(w.scales[row])
-		for column, weight := range w.weights[row*w.width:][:w.width] {
+		for column, weight := range w.weights[row*w.width:][:len(sums)] {
 			sums[column] += scaled * float64(int8(weight))
 		}
 	}
@@ -111,7 +111,7 @@ func (w *words) add(scores []float64, field int64, ids []int64) {
 
 // rowsOf gives the rows of a field's known features, sorted and with repeats.
 func (w *words) rowsOf(field int64, ids []int64) []int {
-	var rows []int
+	rows := make([]int, 0, len(ids))
 	for i, id := range ids {
 		key := field | id<<24
 		if field == fieldPairs {

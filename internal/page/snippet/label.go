@@ -11,8 +11,22 @@ import (
 // LabelHeads are the levels of a label. [Find] and [Whole] only pool them, so their logits will do.
 var LabelHeads = []string{"theme", "topic", "subtopic"}
 
+// labelColumns gives, for each level, the column of every label in that level's head.
+func labelColumns(page Page, rules Rules) [][]int {
+	columns := make([][]int, len(LabelHeads))
+	for level, name := range LabelHeads {
+		classes := page.Heads[name].Classes
+		columns[level] = make([]int, len(rules.Labels))
+		for i, l := range rules.Labels {
+			path := [...]string{l.Theme, l.Topic, l.Topic + "-" + l.Subtopic}
+			columns[level][i] = slices.Index(classes, path[level])
+		}
+	}
+	return columns
+}
+
 // label scores each valid path through the ontology, by the sum of its three levels.
-func label(f *schemas.Finding, page Page, r run, rules Rules) {
+func label(f *schemas.Finding, page Page, r run, rules Rules, columns [][]int) {
 	if len(rules.Labels) == 0 {
 		return
 	}
@@ -22,17 +36,15 @@ func label(f *schemas.Finding, page Page, r run, rules Rules) {
 	}
 	scores := make([]float64, len(rules.Labels))
 	for level, name := range LabelHeads {
-		head := page.Heads[name]
-		pooled := r.pooled(head)
+		pooled := r.pooled(page.Heads[name])
 		if words != nil {
 			for column := range pooled {
 				pooled[column] += words[column]
 			}
 			words = words[len(pooled):]
 		}
-		for i, l := range rules.Labels {
-			path := [...]string{l.Theme, l.Topic, l.Topic + "-" + l.Subtopic}
-			scores[i] += pooled[slices.Index(head.Classes, path[level])]
+		for i, column := range columns[level] {
+			scores[i] += pooled[column]
 		}
 	}
 	best, confidence := choose(scores, rules.Calibration.LabelTemperature)

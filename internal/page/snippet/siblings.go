@@ -34,11 +34,15 @@ func (p Page) siblings(r run, isDefinition bool) []run {
 		if !p.Tokens.OpensLine[line] {
 			continue
 		}
+		followsStop := p.Text[p.Tokens.End[line-1]-1] == '.'
+		if !followsStop && !isDefinition {
+			continue
+		}
 		last := &parts[len(parts)-1]
 		before := p.textOf(run{last.first, line})
 		start := p.Tokens.Start[line]
 		opening := string(p.Text[start:min(start+openingRunes, p.Tokens.End[r.end-1])])
-		if opensNextItem(before, opening) || (isDefinition && opensNextDefinition(before, opening)) {
+		if (followsStop && opensNextItem(before, opening)) || (isDefinition && opensNextDefinition(before, opening)) {
 			last.end = line
 			parts = append(parts, run{line, r.end})
 		}
@@ -52,9 +56,6 @@ func (p Page) textOf(r run) string {
 
 // opensNextItem reports whether a finished item is followed by a sentence with the next number, or the same bullet.
 func opensNextItem(item, opening string) bool {
-	if !strings.HasSuffix(item, ".") {
-		return false
-	}
 	first, _, isItem := marker.Cut(chars.OneLine(item))
 	next, rest, opensItem := marker.Cut(chars.OneLine(opening))
 	initial, _ := utf8.DecodeRuneInString(strings.TrimSpace(rest))

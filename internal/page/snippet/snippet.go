@@ -41,13 +41,14 @@ func Find(page Page, rules Rules) ([]schemas.Finding, []schemas.Role) {
 	b := newBoundaries(page, rules)
 	runs := slices.DeleteFunc(page.withoutNumber(b.runs()), b.stray)
 	findings := make([]schemas.Finding, 0, len(runs))
+	columns := labelColumns(page, rules)
 	for _, whole := range runs {
 		confidence := rounded(b.confidence(whole)) // its parts share it, since the model has no belief in their ends
 		for _, r := range secondLook(page, whole, rules) {
 			f := schemas.Finding{Confidence: confidence}
 			f.Start, f.End = page.span(r)
 			kind(&f, page, r, rules)
-			label(&f, page, r, rules)
+			label(&f, page, r, rules, columns)
 			f.Continued, f.Continues = b.flags(r)
 			findings = append(findings, f)
 		}
@@ -77,7 +78,7 @@ func Whole(page Page, rules Rules) schemas.Finding {
 	inside := 1 - r.mean(page.Heads["boundary"], "O")
 	f := schemas.Finding{Confidence: rounded(inside)}
 	kind(&f, page, r, rules)
-	label(&f, page, r, rules)
+	label(&f, page, r, rules, labelColumns(page, rules))
 	return f
 }
 

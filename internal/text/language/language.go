@@ -26,7 +26,7 @@ const (
 // Foreign gives a text's main language, if that is clearly not English.
 func Foreign(text string) (Language, bool) {
 	text = text[:min(len(text), mostBytes)]
-	if plainlyEnglish(text) {
+	if plainlyEnglish(text) || letterBytes(text) < fewestBytes {
 		return Language{}, false
 	}
 	best := whatlanggo.Detect(text)
@@ -34,7 +34,7 @@ func Foreign(text string) (Language, bool) {
 	if best.Lang == whatlanggo.Eng || best.Confidence == 0 {
 		return Language{}, false
 	}
-	if letterBytes(text) < fewestBytes || (best.Script == unicode.Latin && against(text, best.Lang).Confidence < margin) {
+	if best.Script == unicode.Latin && against(text, best.Lang).Confidence < margin {
 		return Language{}, false
 	}
 	code := best.Lang.Iso6391()

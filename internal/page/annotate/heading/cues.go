@@ -35,15 +35,14 @@ type cues struct {
 	place, tag, emphasis, fontSize, height, across int
 }
 
-// ids gives the cues in the order of their slots.
-func (c cues) ids() []int64 {
+// appendIDs adds the cues in the order of their slots.
+func (c cues) appendIDs(ids []int64) []int64 {
 	values := []int{
 		c.length, c.breaksBefore, c.breaksAfter, c.letterCase, c.lineWidth, c.number,
 		c.place, c.tag, c.emphasis, c.fontSize, c.height, c.across,
 	}
-	ids := make([]int64, len(values))
 	for slot, value := range values {
-		ids[slot] = int64(slot*cueValues + value)
+		ids = append(ids, int64(slot*cueValues+value))
 	}
 	return ids
 }
@@ -84,7 +83,7 @@ func cuesOf(page Page, pieces []piece) []int64 {
 			}
 			c.height, c.across = position(block.BBox, frame)
 		}
-		ids = append(ids, c.ids()...)
+		ids = c.appendIDs(ids)
 	}
 	return ids
 }
@@ -155,12 +154,14 @@ func breaks(between []rune) (n int) {
 // caseOf tells no words, UPPER CASE, Title Case, mostly that, and a sentence apart.
 func caseOf(text string) int {
 	const readRunes, shortestWord = 200, 4
-	start := fmt.Sprintf("%.*s", readRunes, text)
+	if len(text) > readRunes {
+		text = fmt.Sprintf("%.*s", readRunes, text)
+	}
 	var words, upper, capitals int
-	for word := range strings.FieldsFuncSeq(start, func(r rune) bool { return r > 'z' || !unicode.IsLetter(r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r > 'z' || !unicode.IsLetter(r) }) {
 		if len(word) >= shortestWord {
 			words++
-			upper += count(word == strings.ToUpper(word))
+			upper += count(!strings.ContainsFunc(word, unicode.IsLower))
 			capitals += count(word[0] <= 'Z')
 		}
 	}

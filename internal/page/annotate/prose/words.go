@@ -33,37 +33,39 @@ func SplitFine(text []rune) Words {
 // split asks continues whether the character at an offset belongs to the word before it.
 func split(text []rune, continues func(text []rune, at int) bool) Words {
 	words := make(Words, 0, len(text)/5+1)
-	var letters []byte
+	var letters strings.Builder // of all the words, so that each needs no memory of its own
+	letters.Grow(len(text))
 	for start := 0; start < len(text); {
 		if chars.IsBlank(text[start]) || chars.IsZeroWidth(text[start]) {
 			start++
 			continue
 		}
-		letters = appendPlain(letters[:0], text[start])
+		first := letters.Len()
+		writePlain(&letters, text[start])
 		end := start + 1
-		for inWord(text[start]) && end < len(text) {
+		for isWord := inWord(text[start]); isWord && end < len(text); end++ {
 			if !continues(text, end) {
-				rest, broken := restOfBrokenWord(text, end, letters)
+				rest, broken := restOfBrokenWord(text, end, letters.String()[first:])
 				if !broken {
 					break
 				}
 				end = rest
 			}
-			letters = appendPlain(letters, text[end])
-			end++
+			writePlain(&letters, text[end])
 		}
-		own := string(letters)
+		own := letters.String()[first:]
 		words = append(words, Word{schemas.Span{Start: start, End: end}, own, strings.ToLower(own)})
 		start = end
 	}
 	return words
 }
 
-func appendPlain(letters []byte, r rune) []byte {
+func writePlain(letters *strings.Builder, r rune) {
 	if plain := chars.Ligature(r); plain != "" {
-		return append(letters, plain...)
+		letters.WriteString(plain)
+	} else {
+		letters.WriteRune(r)
 	}
-	return append(letters, string(r)...)
 }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
@@ -90,7 +92,7 @@ func continuesFine(text []rune, at int) bool {
 }
 
 // restOfBrokenWord gives where a word goes on after a hyphen and a blank. "Twenty- five" is two words.
-func restOfBrokenWord(text []rune, at int, letters []byte) (rest int, ok bool) {
+func restOfBrokenWord(text []rune, at int, letters string) (rest int, ok bool) {
 	const softHyphen = '\u00ad'
 	if text[at] != '-' && text[at] != softHyphen {
 		return 0, false
@@ -105,7 +107,7 @@ func restOfBrokenWord(text []rune, at int, letters []byte) (rest int, ok bool) {
 	if text[at] == softHyphen {
 		return rest, true
 	}
-	_, isNumber := cardinals[strings.ToLower(string(letters))]
+	_, isNumber := cardinals[strings.ToLower(letters)]
 	return rest, rest > at+1 && !isNumber && !unicode.IsDigit(text[at-1])
 }
 

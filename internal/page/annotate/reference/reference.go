@@ -39,13 +39,16 @@ func likeliest(text tagging.Text, tags tagging.Head) []int {
 	from := make([][len(states)]uint8, len(text.Start))
 	for i := range from {
 		before := scores
-		inside := text.InsideWord(i)
+		allowed := &betweenWords
+		if text.InsideWord(i) {
+			allowed = &insideWord
+		}
 		for to, tag := range states {
 			scores[to] = never
-			for state, score := range before {
-				if score > scores[to] && canFollow(states[state], tag, inside) {
-					scores[to] = score
-					from[i][to] = uint8(state)
+			for _, state := range allowed[to] {
+				if before[state] > scores[to] {
+					scores[to] = before[state]
+					from[i][to] = state
 				}
 			}
 			scores[to] += math.Log(tags.At(i, tag) + 1e-9)
@@ -60,7 +63,17 @@ func likeliest(text tagging.Text, tags tagging.Head) []int {
 	return path
 }
 
-func canFollow(before, tag string, insideWord bool) bool {
-	goesOn := tag[0] != 'B' && before[1:] == tag[1:]
-	return goesOn || (tag[0] != 'I' && !insideWord)
+var betweenWords, insideWord = statesBefore(false), statesBefore(true)
+
+// statesBefore gives the states that each state can follow.
+func statesBefore(insideWord bool) (allowed [len(states)][]uint8) {
+	for to, tag := range states {
+		for state, before := range states {
+			goesOn := tag[0] != 'B' && before[1:] == tag[1:]
+			if goesOn || (tag[0] != 'I' && !insideWord) {
+				allowed[to] = append(allowed[to], uint8(state))
+			}
+		}
+	}
+	return allowed
 }
