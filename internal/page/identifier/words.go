@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"regstream/internal/onnx"
 )
@@ -72,12 +73,15 @@ func readWords(bundle *onnx.Bundle) (Words, error) {
 }
 
 func (w *words) on(ids, title []int64) func(first, end int) []float64 {
-	around := make([]float64, w.width)
-	w.add(around, fieldConstant, []int64{0})
-	w.add(around, fieldPage, ids)
-	w.add(around, fieldTitle, title)
+	around := sync.OnceValue(func() []float64 { // a page with no snippet needs none
+		scores := make([]float64, w.width)
+		w.add(scores, fieldConstant, []int64{0})
+		w.add(scores, fieldPage, ids)
+		w.add(scores, fieldTitle, title)
+		return scores
+	})
 	return func(first, end int) []float64 {
-		scores := slices.Clone(around)
+		scores := slices.Clone(around())
 		w.add(scores, fieldWords, ids[first:end])
 		w.add(scores, fieldPairs, ids[first:end])
 		w.add(scores, fieldBefore, ids[max(first-tokensBefore, 0):first])
@@ -104,8 +108,9 @@ func (w *words) add(scores []float64, field int64, ids []int64) {
 	if squares == 0 {
 		return
 	}
+	length := math.Sqrt(squares)
 	for column, sum := range sums {
-		scores[column] += sum / math.Sqrt(squares)
+		scores[column] += sum / length
 	}
 }
 

@@ -56,10 +56,13 @@ func (p Page) textOf(r run) string {
 
 // opensNextItem reports whether a finished item is followed by a sentence with the next number, or the same bullet.
 func opensNextItem(item, opening string) bool {
-	first, _, isItem := marker.Cut(chars.OneLine(item))
 	next, rest, opensItem := marker.Cut(chars.OneLine(opening))
 	initial, _ := utf8.DecodeRuneInString(strings.TrimSpace(rest))
-	if !isItem || !opensItem || !unicode.IsUpper(initial) || first.Form != next.Form || first.Unit != next.Unit {
+	if !opensItem || !unicode.IsUpper(initial) {
+		return false
+	}
+	first, _, isItem := marker.Cut(chars.OneLine(item))
+	if !isItem || first.Form != next.Form || first.Unit != next.Unit {
 		return false
 	}
 	if first.Form == marker.Bullet {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"regstream/internal/text/chars"
@@ -26,8 +27,13 @@ func Is(runes []rune, tag string) bool {
 	}
 	// Detection is slow, and says little of a short text, so a sign of Polish comes first.
 	text := string(runes)
-	hasSign := strings.ContainsAny(text, "ąęłńśźż") || strings.Contains(text, " ust. ") || strings.Contains(text, " pkt ")
+	hasSign := slices.ContainsFunc(runes, isPolishLetter) || strings.Contains(text, " ust. ") ||
+		strings.Contains(text, " pkt ")
 	return hasSign && !language.English(text)
+}
+
+func isPolishLetter(r rune) bool {
+	return r > unicode.MaxASCII && strings.ContainsRune("ąęłńśźż", r)
 }
 
 // References gives a text's references, in order and with no overlap. Each unit word starts one of its own, so
