@@ -45,6 +45,9 @@ func (m *Model) chooseDevice(ctx context.Context, cfg config.Config) error {
 		m.session = sync.OnceValues(func() (session, error) { return m.loadLate(cfg.ONNXRuntime) })
 		return m.tokenizerLoad.Wait()
 	}
+	if err := onnx.Load(cfg.ONNXRuntime); err != nil {
+		return err
+	}
 	reason, err := m.startOnDevice(ctx, cfg)
 	if err != nil {
 		return err

@@ -57,8 +57,8 @@ type Model struct {
 
 // Open loads the token model that cfg names, on the device that it asks for.
 func Open(ctx context.Context, cfg config.Config, log *slog.Logger) (*Model, error) {
-	// Reading an export needs the runtime. The embedded bundle needs it only to run.
-	if cfg.TokenModelReadsPages() || cfg.Model != "" {
+	// Reading an export needs the runtime. The embedded bundle needs it only to run, so its tokenizer starts first.
+	if cfg.Model != "" {
 		if err := onnx.Load(cfg.ONNXRuntime); err != nil {
 			return nil, err
 		}
