@@ -107,15 +107,18 @@ func measureLines(cleaned string) (lines []line, usual int) {
 }
 
 func gapOf(between string) int {
-	switch breaks := strings.Count(between, "\n"); {
-	case breaks > 1:
-		return GapBlank
-	case breaks == 1:
-		return GapLine
-	case strings.Contains(between, " "):
-		return GapSpace
+	gap := GapNone
+	for _, r := range between {
+		switch {
+		case r == '\n' && gap == GapLine:
+			return GapBlank
+		case r == '\n':
+			gap = GapLine
+		case r == ' ':
+			gap = max(gap, GapSpace)
+		}
 	}
-	return GapNone
+	return gap
 }
 
 func shapeOf(token string) int {

@@ -2,7 +2,6 @@ package onnx
 
 import (
 	"fmt"
-	"strings"
 
 	"regstream/internal/text/chars"
 	"regstream/internal/text/tagging"
@@ -88,7 +87,14 @@ type span struct{ start, end int }
 
 // trim leaves out the white space at a span's ends.
 func (s span) trim(cleaned string) span {
-	piece := strings.TrimRight(cleaned[s.start:s.end], " \n")
-	end := s.start + len(piece)
-	return span{end - len(strings.TrimLeft(piece, " \n")), end}
+	for s.start < s.end && isSpace(cleaned[s.end-1]) {
+		s.end--
+	}
+	for s.start < s.end && isSpace(cleaned[s.start]) {
+		s.start++
+	}
+	return s
 }
+
+// isSpace knows all the white space that a cleaned text has.
+func isSpace(b byte) bool { return b == ' ' || b == '\n' }

@@ -81,7 +81,7 @@ func (c *wordCache) lookUp(text string) ([]cachedWord, string) {
 	defer c.mutex.RUnlock()
 	start := 0
 	for i := 0; i <= len(text); i++ {
-		if i < len(text) && text[i] != ' ' && text[i] != '\n' {
+		if i < len(text) && !isSpace(text[i]) {
 			continue
 		}
 		if i > start {

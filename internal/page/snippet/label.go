@@ -11,22 +11,22 @@ import (
 // LabelHeads are the levels of a label. [Find] and [Whole] only pool them, so their logits will do.
 var LabelHeads = []string{"theme", "topic", "subtopic"}
 
-// labelColumns gives, for each level, the column of every label in that level's head.
-func labelColumns(page Page, rules Rules) [][]int {
-	columns := make([][]int, len(LabelHeads))
-	for level, name := range LabelHeads {
-		classes := page.Heads[name].Classes
-		columns[level] = make([]int, len(rules.Labels))
-		for i, l := range rules.Labels {
-			path := [...]string{l.Theme, l.Topic, l.Topic + "-" + l.Subtopic}
-			columns[level][i] = slices.Index(classes, path[level])
+// labelColumns gives each label's column in each of [LabelHeads].
+func labelColumns(page Page, rules Rules) [][3]int {
+	themes, topics, subtopics := page.Heads["theme"], page.Heads["topic"], page.Heads["subtopic"]
+	columns := make([][3]int, len(rules.Labels))
+	for i, l := range rules.Labels {
+		columns[i] = [...]int{
+			slices.Index(themes.Classes, l.Theme),
+			slices.Index(topics.Classes, l.Topic),
+			slices.Index(subtopics.Classes, l.Topic+"-"+l.Subtopic),
 		}
 	}
 	return columns
 }
 
 // label scores each valid path through the ontology, by the sum of its three levels.
-func label(f *schemas.Finding, page Page, r run, rules Rules, columns [][]int) {
+func label(f *schemas.Finding, page Page, r run, rules Rules, columns [][3]int) {
 	if len(rules.Labels) == 0 {
 		return
 	}
@@ -43,8 +43,8 @@ func label(f *schemas.Finding, page Page, r run, rules Rules, columns [][]int) {
 			}
 			words = words[len(pooled):]
 		}
-		for i, column := range columns[level] {
-			scores[i] += pooled[column]
+		for i := range scores {
+			scores[i] += pooled[columns[i][level]]
 		}
 	}
 	best, confidence := choose(scores, rules.Calibration.LabelTemperature)

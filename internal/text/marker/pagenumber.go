@@ -10,8 +10,11 @@ import (
 var pageNumber = regexp.MustCompile(`^(?i)([-–— \[(|]*)(page |p\. ?)?([a-z]-)?([0-9]{1,4}|[ivx]{1,6})` +
 	`(?: ?(of|/) ?([0-9]{1,4}))?([-–— \])|]*)$`)
 
-// longestPageNumber is in bytes. It spares the pattern the lines of text.
-const longestPageNumber = 200
+// These are in bytes, with and without the marks around a number. They spare the pattern the lines of text.
+const (
+	longestPageNumber = 200
+	longestBareNumber = 32
+)
 
 // PageNumber is a line that could be a page's number and nothing else.
 type PageNumber struct {
@@ -25,7 +28,7 @@ type PageNumber struct {
 
 // ReadPageNumber takes a line with no space around it.
 func ReadPageNumber(line string) (PageNumber, bool) {
-	if len(line) > longestPageNumber {
+	if len(line) > longestPageNumber || len(strings.Trim(line, "-–— [](|)")) > longestBareNumber {
 		return PageNumber{}, false
 	}
 	match := pageNumber.FindStringSubmatch(line)

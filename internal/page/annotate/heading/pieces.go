@@ -67,6 +67,9 @@ func splitLine(text []rune, start int) (pieces []piece) {
 		at += utf8.RuneCountInString(whole)
 		rest = rest[len(whole):]
 	}
+	if rest == "" {
+		return nil
+	}
 	_, lone := marker.ReadPageNumber(rest)
 	if !lone {
 		take(number.FindString(rest), true)

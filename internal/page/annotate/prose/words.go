@@ -68,7 +68,9 @@ func writePlain(letters *strings.Builder, r rune) {
 	}
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || (r > unicode.MaxASCII && unicode.IsMark(r))
+}
 
 func isHyphen(r rune) bool { return r == '-' || r == '‑' || r == '‐' }
 
