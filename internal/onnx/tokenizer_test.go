@@ -48,10 +48,11 @@ func TestTheWordCacheChangesNoTokenAndStaysBounded(t *testing.T) {
 			t.Fatalf("%q gave %v, %v, want %v", cleaned, got, err, want)
 		}
 	}
-	for i := range cachedWords + 10 {
+	const mostWords = cacheBytes / entryBytes
+	for i := range mostWords + 10 {
 		vocabulary.cache.keep("unseen"+strconv.Itoa(i), nil)
 	}
-	if n := len(vocabulary.cache.words); n == 0 || n > cachedWords {
+	if n := len(vocabulary.cache.words); n == 0 || n > mostWords {
 		t.Errorf("it holds %d words", n)
 	}
 }

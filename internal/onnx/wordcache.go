@@ -7,10 +7,12 @@ import (
 	"sync"
 )
 
-// A cache holds so many words, of up to so many bytes: about 5 MB. When it is full it starts again.
 const (
-	cachedWords = 1 << 15
-	cachedBytes = 32
+	cacheBytes    = 5 << 20 // a cache that is full starts again
+	longestCached = 256     // in bytes: enough for a URL, or a row of dots in a table of contents
+
+	entryBytes = 80 // what a word takes besides its letters and its tokens
+	tokenBytes = 24
 )
 
 // token is an id, and the bytes that it stands for.
@@ -22,7 +24,8 @@ type token struct {
 // wordCache spares the tokenizer the words that it has already seen, which are most of a page.
 type wordCache struct {
 	mutex sync.RWMutex
-	words map[string][]token
+	words map[string][]token // counted from the word's start
+	bytes int
 }
 
 // readsWordByWord is true of a tokenizer, given as its file's fields, whose tokens for a word never depend on the next.
@@ -38,72 +41,86 @@ func readsWordByWord(fields map[string]json.RawMessage) bool {
 	return normalizer.Type == "BertNormalizer" && splitter.Type == "BertPreTokenizer" && onlySpecialsAdded
 }
 
-// cachedWord is a word of a text, and what the cache has for it.
-type cachedWord struct {
+// newWord is a word of a text that the cache lacks.
+type newWord struct {
 	span
-	tokens []token // counted from the word's start
-	known  bool
+	after int // how many tokens the known words before it have
 }
 
-// encode gives what tokenize would for a cleaned text. It calls that once, with the words that are new.
+// encode gives what tokenize would for a cleaned text. It calls that at most once, with the words that are new.
 func (c *wordCache) encode(text string, tokenize func(string) ([]token, error)) ([]token, error) {
-	words, unknown := c.lookUp(text)
-	fresh, err := tokenize(unknown)
+	known, words := c.lookUp(text)
+	if len(words) == 0 {
+		return known, nil
+	}
+	var unknown strings.Builder
+	for _, word := range words {
+		unknown.WriteString(text[word.start:word.end] + " ")
+	}
+	fresh, err := tokenize(unknown.String())
 	if err != nil {
 		return nil, err
 	}
-	tokens := make([]token, 0, len(text)/4)
-	at := 0 // where the next new word is in unknown
+	tokens := make([]token, 0, len(known)+len(fresh))
+	at, taken := 0, 0 // where the next word is in unknown, and how many of known are in tokens
 	for _, word := range words {
-		if !word.known {
-			end := at + word.end - word.start
-			for len(fresh) > 0 && fresh[0].start < end {
-				word.tokens = append(word.tokens, fresh[0].moved(-at))
-				fresh = fresh[1:]
-			}
-			at = end + 1
-			c.keep(text[word.start:word.end], word.tokens)
+		var own []token
+		end := at + word.end - word.start
+		for len(fresh) > 0 && fresh[0].start < end {
+			own = append(own, fresh[0].moved(-at))
+			fresh = fresh[1:]
 		}
-		for _, t := range word.tokens {
-			tokens = append(tokens, t.moved(word.start))
-		}
+		at = end + 1
+		c.keep(text[word.start:word.end], own)
+		tokens = append(tokens, known[taken:word.after]...)
+		tokens = appendMoved(tokens, own, word.start)
+		taken = word.after
 	}
-	return tokens, nil
+	return append(tokens, known[taken:]...), nil
 }
 
 func (t token) moved(by int) token { return token{t.id, span{t.start + by, t.end + by}} }
 
-// lookUp gives a text's words, and those that the cache lacks, each with a space after it.
-func (c *wordCache) lookUp(text string) ([]cachedWord, string) {
-	words := make([]cachedWord, 0, len(text)/5)
-	var unknown strings.Builder
+func appendMoved(tokens, more []token, by int) []token {
+	for _, t := range more {
+		tokens = append(tokens, t.moved(by))
+	}
+	return tokens
+}
+
+// lookUp gives the tokens of a text's words that the cache has, and the other words.
+func (c *wordCache) lookUp(text string) (known []token, words []newWord) {
+	known = make([]token, 0, len(text)/4)
 	c.mutex.RLock()
 	defer c.mutex.RUnlock()
-	start := 0
-	for i := 0; i <= len(text); i++ {
-		if i < len(text) && !isSpace(text[i]) {
+	for start := 0; start < len(text); start++ {
+		end := start
+		for end < len(text) && !isSpace(text[end]) {
+			end++
+		}
+		if end == start {
 			continue
 		}
-		if i > start {
-			tokens, known := c.words[text[start:i]]
-			words = append(words, cachedWord{span{start, i}, tokens, known})
-			if !known {
-				unknown.WriteString(text[start:i] + " ")
-			}
+		if tokens, ok := c.words[text[start:end]]; ok {
+			known = appendMoved(known, tokens, start)
+		} else {
+			words = append(words, newWord{span{start, end}, len(known)})
 		}
-		start = i + 1
+		start = end
 	}
-	return words, unknown.String()
+	return known, words
 }
 
 func (c *wordCache) keep(word string, tokens []token) {
-	if len(word) > cachedBytes {
+	if len(word) > longestCached {
 		return
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.words == nil || len(c.words) == cachedWords {
+	if c.words == nil || c.bytes > cacheBytes {
 		c.words = map[string][]token{}
+		c.bytes = 0
 	}
 	c.words[strings.Clone(word)] = tokens
+	c.bytes += entryBytes + len(word) + tokenBytes*cap(tokens)
 }
