@@ -11,8 +11,22 @@ import (
 // LabelHeads are the levels of a label. [Find] and [Whole] only pool them, so their logits will do.
 var LabelHeads = []string{"theme", "topic", "subtopic"}
 
+// labelColumns gives each label's column in each of [LabelHeads].
+func labelColumns(page Page, rules Rules) [][3]int {
+	themes, topics, subtopics := page.Heads["theme"], page.Heads["topic"], page.Heads["subtopic"]
+	columns := make([][3]int, len(rules.Labels))
+	for i, l := range rules.Labels {
+		columns[i] = [...]int{
+			slices.Index(themes.Classes, l.Theme),
+			slices.Index(topics.Classes, l.Topic),
+			slices.Index(subtopics.Classes, l.Topic+"-"+l.Subtopic),
+		}
+	}
+	return columns
+}
+
 // label scores each valid path through the ontology, by the sum of its three levels.
-func label(f *schemas.Finding, page Page, r run, rules Rules) {
+func label(f *schemas.Finding, page Page, r run, rules Rules, columns [][3]int) {
 	if len(rules.Labels) == 0 {
 		return
 	}
@@ -22,17 +36,15 @@ func label(f *schemas.Finding, page Page, r run, rules Rules) {
 	}
 	scores := make([]float64, len(rules.Labels))
 	for level, name := range LabelHeads {
-		head := page.Heads[name]
-		pooled := r.pooled(head)
+		pooled := r.pooled(page.Heads[name])
 		if words != nil {
 			for column := range pooled {
 				pooled[column] += words[column]
 			}
 			words = words[len(pooled):]
 		}
-		for i, l := range rules.Labels {
-			path := [...]string{l.Theme, l.Topic, l.Topic + "-" + l.Subtopic}
-			scores[i] += pooled[slices.Index(head.Classes, path[level])]
+		for i := range scores {
+			scores[i] += pooled[columns[i][level]]
 		}
 	}
 	best, confidence := choose(scores, rules.Calibration.LabelTemperature)
