@@ -65,7 +65,7 @@ func Extremes() []Extreme {
 			return xmlStart + "<a>" + repeat(paragraph, limit.Blocks-5000) + "</a>"
 		}},
 		{"xml/attributes", func() string {
-			return xmlStart + "<a" + Numbered(` a%d="twenty letters or so"`, limit.Nodes-10) + ">Text.</a>"
+			return xmlStart + "<a" + Numbered(` a%d="ten letter"`, limit.Nodes-10) + ">Text.</a>"
 		}},
 		{"docx/paragraphs", func() string { return word(limit.Blocks-5000, words(74)+"x.") }},
 		{"docx/one-paragraph", func() string { return word(1, words(markup)) }},
