@@ -38,7 +38,7 @@ func treeOf(clauses []*schemas.Clause) []*tree.Clause {
 		places[c.ID] = i
 		nodes[i] = &tree.Clause{
 			Parent: parent, Role: c.Role, Number: c.Number, Name: strings.Trim(c.Number, "()."), Citation: c.Citation,
-			Text: c.Text, Cells: c.Cells, Columns: c.Columns,
+			Certain: c.CitationCertain, Text: c.Text, Cells: c.Cells, Columns: c.Columns,
 		}
 		if words, ok := strings.CutPrefix(c.Text, c.Number); ok {
 			nodes[i].Lead = len(c.Text) - len(strings.TrimLeft(words, " "))

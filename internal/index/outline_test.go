@@ -13,6 +13,7 @@ import (
 
 func init() {
 	contract["a duty that a state must pass on is found by its party"] = testOtherParties
+	contract["a party's definition may point at a list"] = testPartyListedElsewhere
 	contract["6.1 is in 6 only where the tree has it there"] = testInsertedSections
 	contract["an amendment is cited by its own clause"] = testAmendingClause
 }
@@ -27,6 +28,7 @@ func nested(revision []schemas.Event, pairs ...string) []schemas.Event {
 		c := event.(*schemas.Clause)
 		c.Number, _, _ = strings.Cut(c.Text, " ")
 		c.ParentID = parents[c.Citation]
+		c.CitationCertain = true
 	}
 	return revision
 }
@@ -54,6 +56,18 @@ func testOtherParties(t *testing.T, w *world) {
 	if got := w.search("citation=2").Hits[0].AlsoBinds; !reflect.DeepEqual(got, want) {
 		t.Errorf("paragraph 2 also binds %+v, want %+v", got, want)
 	}
+}
+
+func testPartyListedElsewhere(_ *testing.T, w *world) {
+	read := func(p *schemas.Provision) { p.Actor = duty.Actor([]rune(p.Text)) }
+	w.send(nested(laws.New("dir", "Honey Directive", "EU").Revise("2024-01-01",
+		rule("1", "1. There are these categories of lender:"),
+		rule("1(a)", "(a) credit institutions;"),
+		rule("1(b)", "(b) honey dealers."),
+		rule("2", "2. ‘lender’ means a body referred to in paragraph 1."),
+		rule("3", "3. Member States shall require lenders to keep jars.", read),
+	), "1(a)", "1", "1(b)", "1"))
+	w.finds("actor=bank", "dir#3")
 }
 
 func testInsertedSections(t *testing.T, w *world) {
