@@ -2,7 +2,6 @@ package systemtest
 
 import (
 	"encoding/json"
-	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +21,7 @@ func released(name string) string { return fixture.Path("testdata", "released", 
 // on request.
 func serveSite(t *testing.T) (amend func()) {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.77:18477")
+	listener, err := kafkatest.ListenWhenFree("127.0.0.77:18477")
 	fixture.Must(t, err)
 	files := map[string]string{
 		"/feed.rss":     string(fixture.Read(t, released("site/feed.rss"))),

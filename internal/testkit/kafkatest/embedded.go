@@ -16,10 +16,10 @@ type embedded struct {
 
 func (e *embedded) start() (err error) {
 	unused := e.routes
-	listen := func(network, _ string) (net.Listener, error) {
+	listen := func(_, _ string) (net.Listener, error) {
 		r := unused[0]
 		unused = unused[1:]
-		return net.Listen(network, r.target)
+		return ListenWhenFree(r.target)
 	}
 	e.cluster, err = kfake.NewCluster(kfake.NumBrokers(len(e.routes)), kfake.DataDir(e.dir),
 		kfake.GroupMinSessionTimeout(time.Second), kfake.ListenFn(listen))
