@@ -59,6 +59,16 @@ func TestALaterPageThatFailsHoldsUpNothingAndIsReadNextTime(t *testing.T) {
 	w.wantRequests("/feed 304")
 }
 
+func TestADocumentThatLeavesTheFeedUnreadIsStillFetched(t *testing.T) {
+	t.Parallel()
+	w := newPagedWorld(t, "recheck_for: 0s")
+	w.handle("/one", func(out http.ResponseWriter, _ *http.Request) { out.WriteHeader(http.StatusInternalServerError) })
+	w.poll(0, false, "MAV/2: Two.", "MAV/3: Three.")
+	w.handle("/one", nil)
+	w.serve("/feed", paged("p2", "4 /four"), "/p2", paged("p3", "3 /three"), "/two", "Two, corrected.")
+	w.poll(day, true, "MAV/1: One.", "MAV/4: Four.")
+}
+
 func TestOnlyAFeedPastALimitIsRefused(t *testing.T) {
 	repeat := strings.Repeat
 	var namespaces strings.Builder

@@ -119,7 +119,7 @@ func (p *poller) due(kind string) []string {
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(p.resources)), func(key string) bool {
 		r := p.resources[key]
 		left := p.left(r)
-		leftLongAgo := !left.IsZero() && now.Sub(left) >= p.RecheckFor
+		leftLongAgo := !left.IsZero() && now.Sub(left) >= p.followedFor(r)
 		return !strings.HasPrefix(key, kind) || r.Moved || r.Due.After(now) || leftLongAgo
 	})
 	slices.SortStableFunc(keys, func(a, b string) int {
@@ -127,6 +127,17 @@ func (p *poller) due(kind string) []string {
 		return cmp.Or(first.Due.Compare(second.Due), first.Published.Compare(second.Published))
 	})
 	return keys
+}
+
+// unreadFollowedFor is the least time that we go on trying a document which left the feed before it was read.
+const unreadFollowedFor = 30 * 24 * time.Hour
+
+// followedFor is how long a resource is checked after it has left the feed.
+func (p *poller) followedFor(r *resource) time.Duration {
+	if isUnread := r.Format == "" && r.Digest == ""; isUnread {
+		return max(p.RecheckFor, unreadFollowedFor)
+	}
+	return p.RecheckFor
 }
 
 // left is when a resource, or else the item that links to it, left the feed. It is zero while it is listed.
