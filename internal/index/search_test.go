@@ -17,6 +17,7 @@ import (
 func init() {
 	contract["words, phrases and citations"] = testWords
 	contract["headings, and both spellings"] = testHeadingsAndSpellings
+	contract["numbers in words and in figures"] = testNumbersInWords
 	contract["any text is only text"] = testAnyText
 	contract["filters"] = testFilters
 	contract["a bad filter is named"] = testBadFilters
@@ -78,6 +79,26 @@ func testHeadingsAndSpellings(_ *testing.T, w *world) {
 	w.finds("q=authorised centres behaviour", "act#2")
 	w.finds("q=analyze program", "act#3")
 	w.finds("q=authority", "act#3")
+}
+
+func testNumbersInWords(_ *testing.T, w *world) {
+	under := func(p *schemas.Provision) { p.SectionPath = []string{"30 The four-eyes check"} }
+	w.send(laws.New("act", "Act", "XA").Revise("2024-01-01",
+		rule("1", "Report within thirty days."),
+		rule("2", "Report within 30 days."),
+		rule("3", "Report within thirty (30) days."),
+		rule("4", "Report within (30) thirty days."),
+		rule("5", "Report within thirty-one days, or pay five million."),
+		rule("6", "Report within one hundred and eighty days."),
+		rule("7", "Sign each report.", under),
+	))
+	for _, query := range []string{"q=30 days", "q=days thirty", `q="within 30 days"`, `q="within thirty (30) days"`} {
+		w.finds(query, "act#1", "act#2", "act#3", "act#4")
+	}
+	w.finds(`q="31 days" "5 million"`, "act#5")
+	w.finds("q=million", "act#5")
+	w.finds("q=180", "act#6")
+	w.finds(`q="four eyes"`, "act#7")
 }
 
 func testAnyText(t *testing.T, w *world) {

@@ -16,8 +16,8 @@ const betweenTexts = "_"
 // up to 1 MB of a row, and a change has two texts and its facets.
 func wordsOf(p *schemas.Provision) string {
 	const mostBytes = 300_000
-	heading := slices.DeleteFunc(terms.Stems(headingOf(p)), prose.StartsWithDigit) // Article 30 is not about 30 days
-	line := terms.Line(heading) + betweenTexts + terms.Line(terms.Stems(p.Text))
+	heading := slices.DeleteFunc(terms.Words(headingOf(p)), prose.StartsWithDigit) // Article 30 is not about 30 days
+	line := terms.Line(terms.Stems(strings.Join(heading, " "))) + betweenTexts + terms.Line(terms.Stems(p.Text))
 	return line[:strings.LastIndexByte(line[:min(len(line), mostBytes)], ' ')+1]
 }
 

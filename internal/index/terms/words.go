@@ -66,8 +66,9 @@ func isLoneS(text string) bool {
 }
 
 // Stems gives the English stem of each of a text's words, which is the same for its British and American spellings.
+// Numbers are in figures.
 func Stems(text string) []string {
-	words := Words(text)
+	words := withFigures(Words(text))
 	known.Lock()
 	defer known.Unlock()
 	for i, word := range words {
@@ -79,7 +80,7 @@ func Stems(text string) []string {
 // Keywords is [Stems] without words such as "the" and "of".
 func Keywords(text string) []string {
 	var kept []string
-	for _, word := range Words(text) {
+	for _, word := range withFigures(Words(text)) {
 		if !english.IsStopWord(word) {
 			kept = append(kept, word)
 		}

@@ -179,7 +179,7 @@ func Figures(digits string) (value float64, ok bool) {
 
 // spelled reads "two hundred and fifty thousand" or "one lakh twenty-five thousand".
 func (w Words) spelled(i int) (value float64, end int, ok bool) {
-	value, end, ok = w.belowThousand(i)
+	value, end, ok = w.BelowThousand(i)
 	if !ok {
 		return 0, i, false
 	}
@@ -188,7 +188,7 @@ func (w Words) spelled(i int) (value float64, end int, ok bool) {
 		total += value * scale
 		lastScale = scale
 		end++
-		more, after, ok := w.belowThousand(w.afterAnd(end))
+		more, after, ok := w.BelowThousand(w.afterAnd(end))
 		if !ok || scales[w.At(after)] >= scale {
 			return total, end, true
 		}
@@ -204,7 +204,8 @@ func (w Words) afterAnd(i int) int {
 	return i
 }
 
-func (w Words) belowThousand(i int) (value float64, end int, ok bool) {
+// BelowThousand reads a number in words, such as "one hundred and eighty", and gives the word after it.
+func (w Words) BelowThousand(i int) (value float64, end int, ok bool) {
 	value, end, ok = w.belowHundred(i)
 	if !ok && w.At(i) == "a" && (w.At(i+1) == "hundred" || scales[w.At(i+1)] > 0) {
 		value, end, ok = 1, i+1, true
@@ -244,7 +245,7 @@ func (w Words) Ordinal(i int) (value float64, end int, ok bool) {
 		value, _ = Figures(found[1])
 		return value, i + 1, true
 	}
-	leading, next, ok := w.belowThousand(i)
+	leading, next, ok := w.BelowThousand(i)
 	if ok && leading >= 100 {
 		next = w.afterAnd(next)
 	}
