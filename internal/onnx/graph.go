@@ -27,8 +27,7 @@ func (b *Bundle) OpenSession(graph string, gpu int) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if gpu == CPU && b.dir == "" && b.Name == "regions" {
-		// Its export has fused it already, so the optimiser would only slow a command's start.
+	if gpu == CPU && graph == b.Graphs.CPU && b.Graphs.IsFused {
 		if err := options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll); err != nil {
 			return nil, err
 		}

@@ -28,6 +28,8 @@ type Manifest struct {
 	Graphs struct {
 		CPU  string `json:"cpu"`
 		CUDA string `json:"cuda"`
+		// IsFused says that the CPU's graph has nothing left to optimise, so trying would only slow the start.
+		IsFused bool `json:"cpu_fused"`
 	} `json:"graphs"`
 	Inputs  InputNames        `json:"inputs"`
 	Output  string            `json:"output"`

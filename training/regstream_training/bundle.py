@@ -36,7 +36,7 @@ def files(model: TokenModel, finder: Finder) -> dict[str, bytes]:
 def write(folder: Path, files: dict[str, bytes], spec: Spec, calibration: Calibration, language: str) -> None:
     manifest = {
         **({} if language == "any" else {"language": language}),
-        "graphs": {"cpu": CPU_GRAPH, "cuda": CUDA_GRAPH},
+        "graphs": {"cpu": CPU_GRAPH, "cuda": CUDA_GRAPH, "cpu_fused": True},
         "inputs": INPUTS,
         "output": OUTPUT,
         "layout": LAYOUT_SCHEME,
