@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"unicode"
 
 	"go.opentelemetry.io/otel/trace"
 
@@ -22,7 +23,7 @@ import (
 )
 
 // rules is part of the model's digest. Raise it when the same tags would give other annotations.
-const rules = 4
+const rules = 5
 
 // Annotator is the chosen annotators. It is safe for concurrent use.
 type Annotator struct {
@@ -141,7 +142,7 @@ func (a Annotator) Spans(
 ) ([]schemas.Annotations, error) {
 	provisions := make([]provision, len(spans))
 	for i, span := range spans {
-		provisions[i].text.Runes = text[span.Start:span.End]
+		provisions[i].text.Runes = withoutDirectionMarks(text[span.Start:span.End])
 		provisions[i].about = &about
 	}
 	if err := a.tag(ctx, provisions); err != nil {
@@ -164,6 +165,22 @@ func (a Annotator) Spans(
 		}
 	}
 	return found, nil
+}
+
+// withoutDirectionMarks puts a space for each unseen mark of the direction of writing. Word leaves one before the number
+// of a cross-reference.
+func withoutDirectionMarks(text []rune) []rune {
+	isMark := func(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) }
+	if !slices.ContainsFunc(text, isMark) {
+		return text
+	}
+	plain := slices.Clone(text)
+	for i, r := range plain {
+		if isMark(r) {
+			plain[i] = ' '
+		}
+	}
+	return plain
 }
 
 // tag runs the one tagger that sentences and references share.

@@ -25,8 +25,8 @@ var (
 	powers = prose.SetOf(`right rights power powers option capacity responsibility duty obligation jurisdiction
 		discretion until authority responsibilities duties obligations accountability flexibility freedom`)
 	holds      = prose.SetOf("has have bear bears retain retains reserve reserves assume assumes")
-	directing  = prose.SetOf("expects expect requires require encourages encourage urges urge reminds obliges directs")
-	adverbs    = prose.SetOf("not also still further therefore thus then hereby however always only first now")
+	directing  = prose.SetOf("expects expect requires require encourages encourage urges urge reminds obliges directs recommends recommend")
+	adverbs    = prose.SetOf("not also still further therefore thus then hereby however always only first now already")
 	adverbials = prose.PhrasesOf("at all times, at a minimum, at minimum, at least, in addition, in turn, in general")
 	// A party must see to it that it is so, whoever makes it so.
 	qualified = prose.SetOf(`registered licensed incorporated established approved prepared satisfied trained qualified
@@ -46,8 +46,10 @@ var (
 	// After "will", these foresee what happens to a party.
 	foreseeing = prose.SetOf(`have know find see face become vary differ depend often usually typically generally likely
 		receive benefit experience get want wish already remain`)
-	restsWith = prose.PhrasesOf("rest with, rests with, lie with, lies with, remains with, resides with")
-	burdens   = prose.SetOf("responsibility accountability onus burden duty")
+	// The subject follows the modal after these.
+	neverAtAll = prose.PhrasesOf("in no event, in no case, under no circumstances, in no circumstances, at no time, nor")
+	restsWith  = prose.PhrasesOf("rest with, rests with, lie with, lies with, remains with, resides with")
+	burdens    = prose.SetOf("responsibility accountability onus burden duty")
 	// What follows these is another instrument's text.
 	amending = prose.PhrasesOf(`is amended, are amended, is hereby amended, is replaced by, are replaced by, is inserted,
 		are inserted, is added, are added, substitution therefor`)
@@ -233,6 +235,9 @@ func (r reader) boundByModal(i int) (*party, strength) {
 		case r.At(state) == ":", futures[r.At(i)] && r.At(state) != "subject":
 			return nil, none
 		}
+	}
+	if r.Ending(neverAtAll, i) > 0 {
+		return r.opening(i+1, len(r.Words)), how
 	}
 	found, inClause := r.subject(i)
 	if found != nil && futures[r.At(i)] && r.isForecast(found, i, verb) {

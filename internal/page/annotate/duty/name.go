@@ -16,9 +16,9 @@ var (
 		as other than such is are has have referred mentioned described specified established subject acting providing
 		offering using operating seeking applying intending carrying engaged involved covered having after before upon
 		through not there it they be will would could among between behind including desirous guilty responsible unlike
-		pursuant during against into about over was were`)
+		pursuant during against into about over was were present inferior able unable`)
 	// These also open one: "covered entity".
-	nameOpeners = prose.SetOf("covered specified operating established responsible acting offering applying involved")
+	nameOpeners = prose.SetOf("covered specified operating established responsible acting offering applying involved present")
 	joiners     = prose.SetOf("and or and/or / nor &")
 	vehicles    = prose.SetOf("vehicle vehicles car bicycle motorcycle")
 	licences    = prose.SetOf("licence license permit approval authorisation authorization registration certificate")
@@ -141,10 +141,15 @@ func (r reader) head(end int) string {
 
 func (r reader) nameStart(i, limit int) int {
 	i = min(i+r.Starting(partOfGroup, i), max(i, limit))
-	for i < limit && (determiners[r.At(i)] || quotes[r.At(i)]) {
+	for i < limit && (determiners[r.At(i)] || quotes[r.At(i)] || r.isLineNumber(i)) {
 		i++
 	}
 	return i
+}
+
+// isLineNumber is true of the number in "The 333 lender", which has come in from the margin.
+func (r reader) isLineNumber(i int) bool {
+	return determiners[r.At(i-1)] && r.At(i) != "" && strings.Trim(r.At(i), "0123456789") == ""
 }
 
 func (r reader) nameEnd(start, limit int) int {
@@ -183,7 +188,8 @@ func (r reader) describes(start, i int) bool {
 		return false
 	}
 	_, known := r.kindOf(start, i)
-	return known && !isInitials(r.Text(i-1))
+	isSort := r.endsInInitials(i) && strings.HasSuffix(r.Text(i-1), "s") // "REs opting to"
+	return isSort || (known && !isInitials(r.Text(i-1)))
 }
 
 // afterLast gives the word after the last one before end that is in a set. There must be one.
@@ -216,17 +222,32 @@ func (r reader) addOf(p *party, limit int) {
 	case belonging[head]:
 		kind, _ := r.kindOf(owner, ownerEnd)
 		if kind == schemas.ActorAuthority {
-			p.end = ownerEnd
+			p.end = max(ownerEnd, r.endOfTitle(owner, limit))
 		}
 		if kind == schemas.ActorAuthority || (kind == schemas.ActorFirm && (officers[head] || leaders[head])) {
 			p.kind = kind
 		}
-	case r.HasCapital(of-1) && r.HasCapital(owner) && r.HasCapital(ownerEnd-1) && r.At(of+1) != "a":
+	case r.HasCapital(of-1) && r.HasCapital(owner) && r.At(of+1) != "a":
 		if head == "bank" && centralBanks[r.At(owner)] {
 			p.kind = schemas.ActorAuthority
 		}
 		if p.kind == schemas.ActorAuthority || head == "bank" {
-			p.end = ownerEnd
+			p.end = r.endOfTitle(owner, limit)
 		}
 	}
+}
+
+// endOfTitle gives the word after the capitalised words that start at word i, as in "Trade and Industry". They stop
+// before another party.
+func (r reader) endOfTitle(i, limit int) int {
+	for i < limit && r.HasCapital(i) && !modals[r.At(i)] {
+		i++
+		if i+1 >= limit || !r.HasCapital(i+1) {
+			continue
+		}
+		if r.At(i) == "of" || (r.At(i) == "and" && r.oneName(i+1, r.nameEnd(i+1, limit)) == nil) {
+			i++
+		}
+	}
+	return i
 }

@@ -24,7 +24,8 @@ var (
 		cooperative co-operative charity dealership franchisee subcontractor sub-contractor sub-processor shipper airline
 		pharmacy clinic school university banker financier lessor mortgagee builder installer repairer exhibitor
 		affiliate changer stockbroker brokerage marketplace workshop factory packer outlet syndicate
-		coverholder concessionaire proprietor permittee headquarters sacco dfi mfi mfb nbfi emi pso msb mto tpp amc fmi`)
+		coverholder concessionaire proprietor permittee headquarters sacco dfi mfi mfb nbfi emi pso msb mto tpp amc fmi
+		npo ngo`)
 	// Those who run a firm or act for it.
 	officers = prose.SetOf(`officer director manager management staff personnel auditor actuary executive partner
 		accountant lawyer notary counsel practitioner board mlro ciso ceo cco cro cfo coo cio cto dpo bod
@@ -49,7 +50,7 @@ var (
 		visitor heir witness policyholder cardholder depositor complainant claimant nominee testator customer client borrower
 		holder`)
 	anyParty = prose.SetOf(`person party user payer payee owner investor recipient
-		sender committee body whoever anyone everyone defendant taxpayer occupier purchaser buyer insider stakeholder
+		sender committee body whoever whosoever anyone everyone defendant taxpayer occupier purchaser buyer insider stakeholder
 		delegate debtor guarantor appellant plaintiff requester requestor offender lessee transferor transferee assignee`)
 	// These look like a party's initials or like a doer, and are neither.
 	things = prose.SetOf(`str sar ctr cdd edd ecdd sdd kyc aml ict it bcp sla mou api order paper transfer number letter
@@ -89,6 +90,11 @@ var (
 		enforce cease confirm certify declare sign examine analyse analyze update`)
 	onlyPartiesDo = prose.SetOf(`notify inform submit pay file appoint send publish investigate furnish consult
 		cooperate endeavour lodge`)
+	// A name with capitals is a party's if it does one of these, unless it is a text's or a system's.
+	namedPartiesDo = prose.SetOf(`adopt maintain retain keep verify report review conduct obtain agree decide approve
+		prepare develop implement monitor assess test inspect ascertain exercise undertake issue`)
+	texts = prose.SetOf(`act law code regulation rule policy plan framework agreement report system application app
+		software solution programme program procedure process standard guideline circular notice scheme`)
 	// Things do these more often than parties.
 	thingsDo     = prose.SetOf("include cover apply address specify state describe reflect remain exceed set vary")
 	onlyThingsDo = prose.SetOf("contain consist expire come comprise result")
@@ -105,8 +111,11 @@ var (
 	legislature = prose.SetOf("parliament house senate congress legislature")
 )
 
-// IsRegulator reports whether some initials, in lower case, are those of a well-known public body.
-func IsRegulator(initials string) bool { return regulators[initials] }
+// IsParty reports whether some initials, in lower case, are those of a well-known public body, sort of firm or officer.
+func IsParty(initials string) bool {
+	one := singular(initials)
+	return regulators[initials] || regulators[one] || firms[one] || officers[one]
+}
 
 // kindOf gives the type of a name, if the lists know it for a party's.
 func (r reader) kindOf(start, end int) (kind string, known bool) {
@@ -207,7 +216,7 @@ func (r reader) isPublic(start, last int, head, previous string) bool {
 		isAgencyHead := r.At(start-1) == "the" && r.HasCapital(last) && (previous == "executive" || previous == "regional")
 		isOfLegislature := head == "committee" && r.Has(legislature, 0, len(r.Words))
 		isOfFirm := head == "committee" && r.isOnGovernance()
-		return (isTitle && !isOfFirm) || hasPublicWord || isAgencyHead || isOfLegislature
+		return (isTitle && !isOfFirm) || (hasPublicWord && previous != "credit") || isAgencyHead || isOfLegislature
 	case "entity", "institution":
 		return previous == "public" || previous == "government" || previous == "governmental"
 	case "body", "unit", "employee", "ceo", "staff", "service":

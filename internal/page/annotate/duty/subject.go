@@ -13,11 +13,13 @@ var (
 	subordinators = prose.SetOf(`where if when whenever unless while although though once because since until whether
 		provided except as before after`)
 	conditions = prose.PhrasesOf("where, if, when, whenever, once, unless, in case, in the event that, as soon as")
-	stops      = prose.SetOf(". ; :")
-	relatives  = prose.SetOf("that which who whom whose where")
-	pronouns   = prose.SetOf("it they he she he/she")
-	objectOf   = prose.SetOf("to by of for on with")
-	linking    = prose.SetOf(`and or but however therefore accordingly further furthermore moreover also then so thus
+	// These too open a sentence with the party that "it" then stands for.
+	topics    = prose.PhrasesOf("before, after, while, although, because, for")
+	stops     = prose.SetOf(". ; :")
+	relatives = prose.SetOf("that which who whom whose where")
+	pronouns  = prose.SetOf("it they he she he/she")
+	objectOf  = prose.SetOf("to by of for on with")
+	linking   = prose.SetOf(`and or but however therefore accordingly further furthermore moreover also then so thus
 		additionally similarly yes only`)
 	phraseEnds = prose.SetOf(", ; — – - : ]")
 )
@@ -35,10 +37,17 @@ func (r reader) subject(verb int) (*party, strength) {
 	switch {
 	case found == nil && onlyPartiesDo[r.At(does)]:
 		return r.unlisted(start), weak
+	case found == nil && namedPartiesDo[r.At(does)] && r.isTitleCase(start-1) && !texts[r.head(start)]:
+		return r.unlisted(start), weak
 	case found != nil && found.guessed && !r.actsAsParty(found, does):
 		return nil, none
 	}
 	return found, how
+}
+
+// isTitleCase is true of a word whose capital is its own, and not that of a sentence.
+func (r reader) isTitleCase(i int) bool {
+	return r.HasCapital(i) && r.IsWord(i-1) && !isInitials(r.Text(i))
 }
 
 // actsAsParty reports whether a verb bears out the guess that a name is a party's.
@@ -132,7 +141,8 @@ func (r reader) wholeList(member *party, starts []int, verb int) *party {
 func (r reader) nextToVerb(phrase, verb int) *party {
 	for start := verb - 1; start > max(phrase, verb-longestOpening); start-- {
 		before := r.At(start - 1)
-		isAfterTitle := start == verb-1 && r.HasCapital(start) && !r.HasCapital(start-1) && !nameEnds[before]
+		isAfterTitle := start == verb-1 && r.HasCapital(start) && !r.HasCapital(start-1) && !nameEnds[before] &&
+			!determiners[before]
 		if start == verb-1 && !isAfterTitle && r.isBarePlural(start, phrase) {
 			return r.partyAt(r.startOfCompound(start), verb)
 		}
@@ -179,6 +189,9 @@ var reporting = prose.SetOf(`ensure require provide state mean consider expect r
 func (r reader) antecedent(start, pronoun int) *party {
 	for i := start; i < pronoun; i++ {
 		length := r.Starting(conditions, i)
+		if i == start {
+			length = max(length, r.Starting(topics, i))
+		}
 		if length == 0 {
 			continue
 		}

@@ -37,13 +37,43 @@ func (r reader) titlesWithSubjects(found []schemas.Reference) []schemas.Referenc
 		start, end := r.issuerStart(head, floor), r.subjectEnd(head+2)
 		if !r.isTitleCase(head) {
 			start = r.plainKindStart(head, end)
+		} else if link == "on" && (start < head || r.At(head-1) == "the" && r.At(head+2) != "the") {
+			end = max(end, r.plainSubjectEnd(head+2))
 		}
 		if end > head+2 && start >= floor && !owners[r.At(start-1)] && start > 0 {
-			titles = append(titles, schemas.Reference{Span: r.Span(start, r.afterYear(end)), Type: Act})
+			span := r.Span(start, r.afterYear(end))
+			span.End -= prose.FootnoteMark(r.At(end - 1))
+			titles = append(titles, schemas.Reference{Span: span, Type: Act})
 			floor, head = end, end-1
 		}
 	}
 	return titles
+}
+
+// In a subject that has no capitals, these are the sentence's own next words.
+var afterSubject = prose.SetOf(`as which that where when if unless is are was were has have shall must may should will
+	can apply applies require requires provide provides set sets with under by at from also`)
+
+// plainSubjectEnd gives the word after the subject in lower case that starts at word i, as in "Guidelines on outsourcing
+// to cloud providers, which", or i if it has no clear end.
+func (r reader) plainSubjectEnd(i int) int {
+	const longest = 10
+	if r.isTitleCase(i) || articles[r.At(i)] || owners[r.At(i)] {
+		return i
+	}
+	end := i
+	for at := i; at < i+longest; at++ {
+		word := r.At(at)
+		joinsClause := inSubject[word] && word != "of" && (notInTitle[r.At(at+1)] || r.startsWithCapital(at+1))
+		isVerb := prose.IsParticiple(word) && !inSubject[r.At(at-1)]
+		switch {
+		case !r.IsWord(at), afterSubject[word], isVerb, at > i && joinsClause:
+			return end
+		case !inSubject[word]:
+			end = at + 1
+		}
+	}
+	return i
 }
 
 var plainKinds = prose.PhrasesOf("policy document, guidelines, guideline, guidance note, circular, master circular")
@@ -67,8 +97,7 @@ func (r reader) isTitleCase(i int) bool {
 // issuerStart goes back from a title's kind over words such as "EBA", "Master" or "United Nations".
 func (r reader) issuerStart(head, floor int) int {
 	start := head
-	for start > max(floor, head-4) && r.startsWithCapital(start-1) && !notInTitle[r.At(start-1)] &&
-		!isPossessiveInitials(r.Text(start-1)) {
+	for start > max(floor, head-4) && r.isInName(start-1) {
 		start--
 	}
 	return start
@@ -144,7 +173,7 @@ var (
 	standards     = prose.SetOf("iso iso/iec iec ifrs ias bs en ieee fips")
 	numberedKinds = prose.SetOf(`act law decree decree-law resolution decision circular notice ordinance directive letter
 		order notification`)
-	serial = regexp.MustCompile(`^(?:[A-Z]{0,5}-?[A-Z]?[0-9]+[A-Z]?|\S*[A-Z0-9]/\S*[0-9])$`)
+	serial = regexp.MustCompile(`^(?:[A-Z]{0,5}-?[A-Z]?[0-9]+(?:-[0-9]+)*[A-Z]?|\S*[A-Z0-9]/\S*[0-9])$`)
 )
 
 // numberedActs finds "ISO 27001", "Notice 632" and "Cabinet Resolution No. 10 of 2019".
@@ -157,6 +186,9 @@ func (r reader) numberedActs() []schemas.Reference {
 		case i < floor:
 		case standards[word] && r.Text(i) == strings.ToUpper(word) && prose.StartsWithDigit(r.At(i+1)):
 			end = i + 2
+			if standards[r.At(i-1)] && i > floor {
+				start-- // "BS EN 1234"
+			}
 		case numberedKinds[word] && r.HasCapital(i):
 			start, end = r.issuerStart(i, floor), r.afterSerial(i)
 		}
@@ -176,7 +208,9 @@ func (r reader) afterSerial(kind int) int {
 	} else if r.At(kind) != "circular" && r.At(kind) != "notice" && r.At(kind) != "resolution" {
 		return 0
 	}
-	if !serial.MatchString(r.Text(number)) || (kind == 0 && number == 1) {
+	if r.At(number) == "(" && r.At(number+2) == ")" && number > kind+1 && prose.StartsWithDigit(r.At(number+1)) {
+		number += 2
+	} else if !serial.MatchString(r.Text(number)) || (kind == 0 && number == 1) {
 		return 0
 	}
 	if r.At(number+1) == "(" && year.MatchString(r.At(number+2)) && r.At(number+3) == ")" {

@@ -27,7 +27,8 @@ func (r reader) wordAt(offset int) int {
 func mend(text []rune, tagged []schemas.Reference) []schemas.Reference {
 	r := reader{prose.Split(text), text}
 	found := withWholeEnds(text, overlay(tagged, codeUnits(text), keepLongerEnd))
-	found = slices.DeleteFunc(found, func(ref schemas.Reference) bool { return !r.isPlausible(ref) })
+	found, suggested := r.withoutBareInitials(found)
+	found = slices.DeleteFunc(r.withWholeNames(found), func(ref schemas.Reference) bool { return !r.isPlausible(ref) })
 	found = overlay(found, r.statutoryCitations(), replace)
 	found = overlay(found, r.unitsOfModules(), keepLongerEnd)
 	found = overlay(found, r.plainUnits(), fillGap)
@@ -37,8 +38,8 @@ func mend(text []rune, tagged []schemas.Reference) []schemas.Reference {
 	found = overlay(found, r.otherTitles(found), fillGap)
 	found = overlay(found, r.quotedTitles(), replace)
 	found = overlay(found, r.numberedActs(), widen)
-	found = r.withoutOtherAbbreviations(r.withoutActNumbers(found))
-	return overlay(found, r.shortNames(found), fillGap)
+	found = r.withoutActNumbers(found)
+	return overlay(found, r.shortNames(found, suggested), fillGap)
 }
 
 // rule says what becomes of a reference that a fixed form gives, where it overlaps some that are already found.
@@ -98,8 +99,6 @@ const longestLeadIn = 2
 var (
 	closing       = regexp.MustCompile(`^[0-9A-Za-z. ]{0,12}\)`)
 	numberGoesOn  = regexp.MustCompile(`^(?:[./\-][0-9][0-9A-Za-z]*|` + citation.Bracket + `)*`)
-	listGoesOn    = regexp.MustCompile(`^,?\s(?:and|or)\s\([a-z0-9]{1,2}\)`)
-	listOfBracket = regexp.MustCompile(`\),\s\([a-z0-9]{1,2}\)$`)
 	serialGoesOn  = regexp.MustCompile(`^(?:(?:[/_\-]|/\s)[0-9A-Z][0-9A-Za-z]*)*`)
 	serialFollows = regexp.MustCompile(`^\.\s?[0-9A-Z]+(?:(?:[/_\-]|/\s)[0-9A-Z][0-9A-Za-z]*)*`)
 	looseEnd      = regexp.MustCompile(`(?:[\s,;:(\[\-–—./]|\s(?:and|or|to|of|the|on))$`)
@@ -108,7 +107,9 @@ var (
 	endsInNumber = regexp.MustCompile(`[\sA-Z-][0-9]+$`)
 	// A title's short name, which is a reference of its own.
 	bracketedInitials = regexp.MustCompile(`\s\([A-Z]{3,7}\)[0-9]{0,3}$`)
-	leadingThe        = regexp.MustCompile(`^[Tt]he\s+`)
+	leadIn            = regexp.MustCompile(`^(?:[Tt]he|[Ii]n|[Uu]nder|[Ss]ee|to|requirement in)\s+`)
+	// The number of the next provision, after the end of a sentence.
+	nextProvision = regexp.MustCompile(`(?:\)|\.[0-9]+)(\.\s\([0-9a-z]+\))$`)
 )
 
 // withWholeEnds joins the pieces of a title, and moves each end that is in the wrong place.
@@ -124,7 +125,7 @@ func withWholeEnds(text []rune, found []schemas.Reference) []schemas.Reference {
 				continue
 			}
 		}
-		ref.Start += utf8.RuneCountInString(leadingThe.FindString(string(text[ref.Start:ref.End])))
+		ref.Start += utf8.RuneCountInString(leadIn.FindString(string(text[ref.Start:ref.End])))
 		ref.End = wholeEnd(text, ref)
 		mended = append(mended, ref)
 	}
@@ -147,6 +148,9 @@ func openBrackets(text string) int { return strings.Count(text, "(") - strings.C
 func wholeEnd(text []rune, ref schemas.Reference) int {
 	const reach = 60
 	own := strings.TrimRight(string(text[ref.Start:ref.End]), ".-/")
+	if ref.Type == Unit {
+		own = withinSentence(own)
+	}
 	end := ref.Start + utf8.RuneCountInString(own)
 	after := string(text[end:min(end+reach, len(text))])
 	take := func(pattern *regexp.Regexp) {
@@ -160,9 +164,6 @@ func wholeEnd(text []rune, ref schemas.Reference) int {
 	switch lastWord := own[strings.LastIndex(own, " ")+1:]; {
 	case ref.Type == Unit:
 		take(numberGoesOn)
-		if listOfBracket.MatchString(own) {
-			take(listGoesOn)
-		}
 		own += restOfList(own, after)
 		if stray := strayNumber.FindStringSubmatch(own); stray != nil {
 			own = strings.TrimSuffix(own, stray[1]+stray[2])
@@ -182,36 +183,28 @@ func wholeEnd(text []rune, ref schemas.Reference) int {
 	return ref.Start + utf8.RuneCountInString(withoutLooseEnd(own))
 }
 
-var (
-	nextInList = regexp.MustCompile(`^(?:,\s|,?\s(and|or|to|through|&)\s)([A-Z]?[0-9]+[A-Z]?(?:[.-][0-9]+)*)` +
-		`(?:` + citation.Bracket + `)*`)
-	lastLabel = regexp.MustCompile(`\s([A-Z]?[0-9]+[A-Z]?(?:[.-][0-9]+)*)(?:` + citation.Bracket + `)*$`)
-	endsList  = regexp.MustCompile(`^(?:[.,;:)]|\s(?:of|in|to|and|or|above|below|shall|must|apply|are)\b|$)`)
-	digits    = regexp.MustCompile(`[0-9]+[A-Z]?`)
-)
-
-// restOfList gives the " and A4.2" that follows "Tables A4.1". Each number must have the form of the one before it, and
-// a word such as "and" must come before the last.
-func restOfList(own, after string) string {
-	if !isPlural.MatchString(own) && !strings.HasPrefix(after, " through ") {
-		return ""
-	}
-	last := lastLabel.FindStringSubmatch(own)
-	if last == nil {
-		return ""
-	}
-	form := digits.ReplaceAllString(last[1], "1")
-	for taken := 0; ; {
-		next := nextInList.FindStringSubmatch(after[taken:])
-		if next == nil || digits.ReplaceAllString(next[2], "1") != form {
-			return ""
-		}
-		taken += len(next[0])
-		if next[1] != "" && endsList.MatchString(after[taken:]) {
-			return after[:taken]
+// withinSentence cuts a unit at a bracket that closes around it, as in "(see paragraph 5), (b)", and before the next
+// provision's number.
+func withinSentence(unit string) string {
+	depth := 0
+	for at, r := range unit {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')' && depth > 0:
+			depth--
+		case r == ')' && !itemLetter.MatchString(unit[:at]):
+			return unit[:at]
 		}
 	}
+	if next := nextProvision.FindStringSubmatch(unit); next != nil {
+		return strings.TrimSuffix(unit, next[1])
+	}
+	return unit
 }
+
+// itemLetter matches "point a", whose bracket is its own.
+var itemLetter = regexp.MustCompile(`\s(?:[a-z]|[ivx]+)$`)
 
 func withoutLooseEnd(text string) string {
 	for {

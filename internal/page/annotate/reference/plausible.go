@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"regstream/internal/page/annotate/duty"
 	"regstream/internal/page/annotate/prose"
 	"regstream/internal/text/citation"
 	"regstream/internal/text/tagging"
@@ -22,18 +21,11 @@ var (
 		parameter limb element measure`)
 	// These are numbered too, and are no parts of a text.
 	notUnits = prose.SetOf("pillar tier category class type level grade phase stage zone group except")
-	oneWord  = regexp.MustCompile(`^[A-Z]?[a-z]+$`)
 	// A name that ends in one of these is a body's or a thing's.
 	notInstruments = prose.SetOf(`agency authority commission committee council board bank ministry department office
-		facility plan procedure account fund`)
-	// These initials are a subject's, and no instrument's.
-	subjects    = prose.SetOf("kyc aml cft cdd edd ict it gmp sop mou lcr nsfr pep str sar api rba rto rpo")
+		facility plan procedure account fund institute administration number`)
 	currencies  = prose.SetOf("eur usd gbp chf jpy aud cad sgd hkd inr aed")
 	inLongTitle = prose.SetOf("on for to")
-	articles    = prose.SetOf("a an each every any")
-	// Before or after initials, these show that they are a party's.
-	actsOnParty = prose.SetOf("notify inform to from tell provide give satisfy")
-	partyDoes   = prose.SetOf("may must shall should will can is has expects considers ’ '")
 )
 
 // isPlausible is false for what the tagger has found but can't be a reference.
@@ -60,10 +52,17 @@ func (r reader) isPlausibleUnit(ref schemas.Reference) bool {
 	if notUnits[kind] || (kind != "" && unicode.IsLower(rune(words[0])) && !commonUnits[kind]) {
 		return false
 	}
-	if endsSentence.MatchString(words) {
+	if endsSentence.MatchString(words) || r.isMeasure(ref, kind) {
 		return false
 	}
 	return !r.isOwnNumber(r.wordAt(ref.Start), r.wordAt(ref.End))
+}
+
+var measure = regexp.MustCompile(`^[0-9.,]+ ?(?:[mck]?[mgl]|m2|km/h)\b`)
+
+// isMeasure is true of "500 mm", and of the "standard 9" of "standard 9%".
+func (r reader) isMeasure(ref schemas.Reference, kind string) bool {
+	return r.At(r.wordAt(ref.End)) == "%" || (kind == "" && measure.MatchString(string(r.text[ref.Start:ref.End])))
 }
 
 // isOwnNumber is true of "SECTION 6." at the start of a provision, and of a caption. end is the word after it.
@@ -81,7 +80,7 @@ func (r reader) isOwnNumber(start, end int) bool {
 	return isClosed || (r.At(start) == "sec" && r.At(start+3) == ".")
 }
 
-// isPlausibleAct is false for a title with no name, and for a body or a sort of firm: "the DFSA may", "an LFI".
+// isPlausibleAct is false for a title with no name, and for the name of a body or a thing.
 func (r reader) isPlausibleAct(ref schemas.Reference) bool {
 	words := tagging.Words(r.text, ref.Span)
 	first, last := r.wordAt(ref.Start), r.wordAt(ref.End-1)
@@ -90,51 +89,29 @@ func (r reader) isPlausibleAct(ref schemas.Reference) bool {
 		return false
 	case r.isSum(first):
 		return false
-	case first < last:
-		return !r.isOtherName(last) && (!notInstruments[r.At(last)] || r.Has(inLongTitle, first, last)) &&
-			r.hasSignOfTitle(first, last+1)
-	case oneWord.MatchString(words):
-		return words == "Constitution"
+	case first == last:
+		return true // a serial number
+	case notInstruments[r.At(last+1)] && r.isTitleCase(last+1), r.isOtherName(last):
+		return false
 	}
-	return citation.IsShortName(words) || (!r.isParty(first) && !subjects[r.At(first)] && !r.opensName(first))
+	return (!notInstruments[r.At(last)] || r.Has(inLongTitle, first, last)) && r.hasSignOfTitle(first, last+1)
 }
 
 // isSum is true of the first word of "EUR 2000".
 func (r reader) isSum(i int) bool { return currencies[r.At(i)] && prose.StartsWithDigit(r.At(i+1)) }
 
-var otherKinds = prose.SetOf(`rule regulation order policy principles requirements norms terms treaty agreement protocol
-	statute bill scheme instrument resolution decision note release rts its gls tariff`)
-
-// hasSignOfTitle is false for capitalised words with no number and no word for a kind of text, unless they are quoted.
+// hasSignOfTitle is false for words with no number and no word for a kind of text, unless they are many and are quoted
+// or cited.
 func (r reader) hasSignOfTitle(start, end int) bool {
+	const shortest = 3 // words of a title that has no other sign
 	for i := start; i < end; i++ {
 		word := r.At(i)
-		isKind := instruments[word] || openers[word] || closers[word] || otherKinds[word]
-		if isKind || strings.ContainsFunc(word, unicode.IsDigit) || citation.IsShortName(r.Text(i)) {
+		isNumber := strings.ContainsFunc(word, unicode.IsDigit) || (i == end-1 && strings.Trim(r.Text(i), "IV") == "")
+		if isKind(word) || isNumber || wellKnown[word] || citation.IsShortName(r.Text(i)) {
 			return true
 		}
 	}
-	isQuoted := !r.IsWord(start-1) && r.At(start-1) != "("
-	return isQuoted || r.isCited(start, nil) || !r.isTitleCase(end-1)
+	return end-start >= shortest && (quotationMarks[r.At(start-1)] || r.isCited(start, nil))
 }
 
-// opensName is true of the initials in "TFSA return" and "CIP Exceptional Circumstances".
-func (r reader) opensName(i int) bool {
-	return r.qualifiesNoun(i) || (r.isTitleCase(i+1) && !commonUnits[r.At(i+1)] && unitNames[r.At(i+1)] == "")
-}
-
-// isParty reports whether some initials are used as a party's.
-func (r reader) isParty(i int) bool {
-	before := i - 1
-	if r.At(before) == "the" {
-		before--
-	}
-	isPossessive := strings.HasSuffix(r.At(i), "’s") || strings.HasSuffix(r.At(i), "'s")
-	isOwned := strings.HasSuffix(r.At(i-1), "’s") || r.At(i-1) == "your"
-	isObject := actsOnParty[r.At(before)] && r.At(before-1) != "pursuant" && r.At(before-1) != "subject" &&
-		!prose.StartsWithDigit(r.At(before-1))
-	isSubject := partyDoes[r.At(i+1)] && r.At(before) != "of" && r.At(before) != "under"
-	hasUnits := r.At(before) == "of" && commonUnits[r.At(before-2)]
-	isRegulator := duty.IsRegulator(r.At(i)) && !hasUnits
-	return isRegulator || articles[r.At(i-1)] || isPossessive || isOwned || isObject || isSubject
-}
+var quotationMarks = prose.SetOf(`“ ‘ " '`)

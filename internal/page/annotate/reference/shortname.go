@@ -4,136 +4,254 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"regstream/internal/page/annotate/duty"
 	"regstream/internal/page/annotate/prose"
 	"regstream/internal/text/citation"
 	"regstream/internal/text/marker"
-	"regstream/internal/text/tagging"
 	"regstream/schemas"
 )
 
 var (
-	// What is cited after these is an instrument.
-	citing = prose.PhrasesOf(`pursuant to, in accordance with, as per, defined in, set out in, provided in, specified in,
-		provisions of, mentioned in, prescribed in, contravention of, breach of, violation of, offence under,
-		requirements of, obligations under, required under, meaning of, registered under, licensed under, issued under,
-		defined under, specified under, prescribed under, made under, required by, read with, read together with,
-		in conjunction with, stipulated in, stipulated under, outlined in, laid down in, contained in, in terms of,
-		comply with, compliance with, in line with, consistent with, refer, given in, assigned in, assigned to it in,
-		assigned to them in, given to it in, given to them in, stated in, provided under, approved under, authorised under,
-		established under, designated under, notified under, empowered under, conferred by, conferred under`)
-	opensName = prose.SetOf("( “ \" ‘ the our hereafter hereinafter")
-	initials  = regexp.MustCompile(`^[A-Z][a-z]?[A-Z][A-Za-z]{1,5}$`)
+	initials = regexp.MustCompile(`^[A-Z][A-Za-z]{0,6}[A-Z]s?$`)
+	// These stand for an act wherever they are, unless the text spells them out as something else.
+	wellKnown = prose.SetOf(`bsa hipaa fatca fcra respa tila ferpa coppa glba erisa ieepa fcpa ccpa pipeda fsma poca pmla
+		uapa tfeu teu crd ivdr mifid uncac`)
+	// These are a subject's, and no instrument's.
+	subjects = prose.SetOf("kyc aml cft cdd edd ict it gmp sop mou lcr nsfr pep str sar api rba rto rpo")
 )
 
-// shortNames finds the initials that stand for an act: after its title, after one of its units, before a year, where
-// the text cites them, and wherever else it has them then.
-func (r reader) shortNames(found []schemas.Reference) []schemas.Reference {
-	known := map[string]bool{}
+// withoutBareInitials takes out the acts that are one word with no number, which the tagger can't tell from a body's
+// or a thing's initials. It gives the words that they were.
+func (r reader) withoutBareInitials(found []schemas.Reference) (rest []schemas.Reference, suggested map[string]bool) {
+	suggested = map[string]bool{}
 	for _, ref := range found {
-		// The tagger's mistakes are mostly a centre or a council.
-		if name := tagging.Words(r.text, ref.Span); ref.Type == Act && !strings.HasSuffix(name, "C") {
-			known[name] = true
+		word := string(r.text[ref.Start:ref.End])
+		if ref.Type == Act && bareWord.MatchString(word) && word != "Constitution" {
+			suggested[word] = true
+		} else {
+			rest = append(rest, ref)
 		}
 	}
+	return rest, suggested
+}
+
+// bareWord may end in a footnote's mark.
+var bareWord = regexp.MustCompile(`^[^\s0-9]*(?:[1-9][0-9]?)?$`)
+
+// sign is what one use of some initials says of them. The greatest in a text decides for all their uses.
+type sign int
+
+const (
+	noSign sign = iota
+	likelyAct
+	notAct
+	surelyAct
+)
+
+// shortNames finds the initials that stand for an act. suggested are those that the tagger took for one.
+func (r reader) shortNames(found []schemas.Reference, suggested map[string]bool) []schemas.Reference {
+	signs := map[string]sign{}
+	isAct := func(i int) bool { return signs[r.Text(i)] == likelyAct || signs[r.Text(i)] == surelyAct }
 	var candidates []int
 	for i := range r.Words {
-		if !r.HasCapital(i) || len(r.At(i)) < 3 || !r.isInitials(i) || r.isSum(i) {
+		if !r.isInitials(i) {
 			continue
 		}
 		candidates = append(candidates, i)
-		if citation.IsShortName(r.Text(i)) || (!r.isParty(i) && !subjects[r.At(i)] && r.isCitedByInitials(i, found)) {
-			known[r.Text(i)] = true
-		}
-		if r.continuesList(i, known) {
-			known[r.Text(i)] = true
+		name := r.Text(i)
+		signs[name] = max(signs[name], r.signOf(i, found, suggested[name]))
+		if before := r.previousInList(i); isAct(before) && endsAsAct(name) {
+			signs[name] = max(signs[name], likelyAct) // "the FYA, IFYA or DFYA"
 		}
 	}
 	var names []schemas.Reference
 	for _, i := range candidates {
-		if known[r.Text(i)] && r.At(i+2) != "means" {
-			names = append(names, schemas.Reference{Span: r.Span(i, r.afterYear(i+1)), Type: Act})
+		end := r.afterYear(i + 1)
+		goesOn := end == i+1 && (r.startsWithCapital(end) || decimal.MatchString(r.At(end)))
+		if isAct(i) && (!goesOn || r.startsReference(end, found)) && r.At(i+2) != "means" {
+			names = append(names, schemas.Reference{Span: r.Span(i, end), Type: Act})
 		}
 	}
 	return names
 }
 
+func (r reader) isInitials(i int) bool {
+	if len(r.At(i)) < 2 || !r.HasCapital(i) {
+		return false
+	}
+	word := r.Text(i)
+	if citation.IsShortName(word) {
+		return true
+	}
+	return initials.MatchString(word) && marker.Value(word, "I") == 0 && !r.isSum(i)
+}
+
 var inList = prose.SetOf(", and or and/or the")
 
-// continuesList is true of the last initials in "the FYA, IFYA or DFYA", if those before them are an act's and end in
-// the same letter.
-func (r reader) continuesList(i int, acts map[string]bool) bool {
+// previousInList gives the member of a list before word i, or -1.
+func (r reader) previousInList(i int) int {
 	before := i - 1
 	for inList[r.At(before)] {
 		before--
 	}
-	last := r.Text(i)[len(r.Text(i))-1:]
-	return before < i-1 && acts[r.Text(before)] && strings.HasSuffix(r.Text(before), last) &&
-		!r.isParty(i) && !subjects[r.At(i)]
+	if before == i-1 {
+		return -1
+	}
+	return before
 }
 
-func (r reader) isInitials(i int) bool {
-	word := r.Text(i)
-	last, _ := utf8.DecodeLastRuneInString(word)
-	hasForm := unicode.IsUpper(last) && marker.Value(word, "I") == 0 && initials.MatchString(word)
-	return (hasForm || citation.IsShortName(word)) && !r.HasCapital(i+1)
-}
-
-func (r reader) isCitedByInitials(i int, found []schemas.Reference) bool {
-	// An act's initials end in A, an ordinance's in O, and those of rules in R.
-	endsAsAct := strings.ContainsAny(r.Text(i)[len(r.Text(i))-1:], "AOR")
-	isUnder := r.At(i-1) == "under" || (r.At(i-1) == "the" && r.At(i-2) == "under")
+func (r reader) signOf(i int, found []schemas.Reference, isSuggested bool) sign {
+	if citation.IsShortName(r.Text(i)) {
+		return surelyAct
+	}
+	if subjects[r.At(i)] {
+		return notAct
+	}
+	if bracket, ok := r.bracketAround(i); ok {
+		return r.signOfAbbreviation(i, bracket, found)
+	}
+	lead := r.leadOf(i)
+	preposition := r.At(lead - 1)
+	// "Section 5 FYA", "section 5 of the FYA" or "Schedule 2 to the FYA"
+	ownsUnit := preposition == "of" || (preposition == "to" && isSuggested)
+	hasUnits := r.endsReference(i, found, Unit) || (ownsUnit && r.endsReference(lead-1, found, Unit))
 	// In a law report's "AIR 1967 SC 1480", the court follows the year.
 	end := r.afterYear(i + 1)
 	isDated := end > i+1 && !r.startsWithCapital(end)
-	if endsAsAct && (isDated || isUnder && !r.qualifiesNoun(i)) {
-		return true
+	hasEnding := endsAsAct(r.Text(i))
+	switch {
+	case wellKnown[r.At(i)]:
+		return likelyAct
+	case r.isOneOfMany(i), duty.IsParty(r.At(i)) && (!hasUnits || !hasEnding):
+		return notAct
+	case hasEnding && isDated:
+		return likelyAct
+	case !isSuggested && (len(r.At(i)) == 2 || strings.HasSuffix(r.Text(i), "s")):
+		return noSign
+	case hasUnits && !isKind(r.At(i+1)) && r.At(i+1) != "return", isSuggested && r.startsReference(i+1, found):
+		return likelyAct
+	case r.opensPhrase(i):
+		return noSign
+	case r.isCited(i, found), hasEnding && preposition == "under":
+		return likelyAct
+	case isSuggested && beforeName[preposition] && (hasEnding || strings.HasSuffix(r.Text(i), "F")):
+		return likelyAct // F is for Framework
 	}
-	return r.endsReference(i, found, Unit) || (r.isCited(i, found) && !r.qualifiesNoun(i))
+	return noSign
 }
+
+// endsAsAct is true of initials whose last letter is that of Act, Ordinance, Regulations or Directive.
+func endsAsAct(initials string) bool {
+	singular := strings.TrimSuffix(initials, "s")
+	return len(singular) > 2 && strings.ContainsAny(singular[len(singular)-1:], "AORD")
+}
+
+var (
+	beforeName = prose.SetOf("in with per by of")
+	articles   = prose.SetOf("a an each every any")
+	// These can follow a whole name. Any other word is one that the name describes.
+	afterName = prose.SetOf(`and or and/or nor but of in on to for with by as at from under before after during within than that which
+		where when if unless is are was were has have shall must may should will can do does apply applies require
+		requires provide provides the a an also not above below regarding concerning relating including`)
+)
+
+// isOneOfMany is true of the initials in "an LFI" and "the firm’s MLRO", but not in "a TILA claim".
+func (r reader) isOneOfMany(i int) bool {
+	isOwned := isPossessive(r.At(i-1)) || r.At(i-1) == "your"
+	return (articles[r.At(i-1)] || isOwned) && !r.opensPhrase(i)
+}
+
+// opensPhrase is true of the initials in "the CTR threshold" and "the DBOD circular", which only describe.
+func (r reader) opensPhrase(i int) bool {
+	next := r.At(i + 1)
+	return r.IsWord(i+1) && !afterName[next] && !prose.IsParticiple(next) && !prose.StartsWithDigit(next)
+}
+
+var (
+	opensName  = prose.SetOf("( “ \" ‘ the our hereafter hereinafter")
+	closesName = prose.SetOf("” \" ’")
+)
+
+// leadOf goes back from a name over its article, its quotation mark and its bracket.
+func (r reader) leadOf(i int) int {
+	for opensName[r.At(i-1)] {
+		i--
+	}
+	return i
+}
+
+// bracketAround gives the bracket that opens "(the “FYA”)", where word i is all that it holds.
+func (r reader) bracketAround(i int) (bracket int, ok bool) {
+	bracket = r.leadOf(i)
+	return bracket, r.At(bracket) == "(" && r.At(r.Skip(closesName, i+1)) == ")"
+}
+
+// signOfAbbreviation tells "Ferry Act (FYA)" from "Deposit Facility (SDF)" and "Rules for Ferry Operators (FOs)".
+func (r reader) signOfAbbreviation(i, bracket int, found []schemas.Reference) sign {
+	last := r.At(bracket - 1)
+	if !r.IsWord(bracket - 1) {
+		return noSign
+	}
+	if (instruments[last] || closers[last]) && r.HasCapital(bracket-1) {
+		return surelyAct
+	}
+	title, ok := r.referenceBefore(bracket, found)
+	if !ok || title.Type != Act {
+		return notAct
+	}
+	if isKind(last) || prose.StartsWithDigit(last) || r.text[title.Start] == r.text[r.Words[i].Start] {
+		return surelyAct
+	}
+	return notAct
+}
+
+// What is cited after these is an instrument.
+var citing = prose.PhrasesOf(`pursuant to, in accordance with, according to, as per, defined in, set out in, provided in,
+	specified in, provisions of, mentioned in, prescribed in, contravention of, breach of, violation of, offence under,
+	requirements of, obligations under, required under, meaning of, registered under, licensed under, issued under,
+	defined under, specified under, prescribed under, made under, required by, read with, read together with,
+	in conjunction with, stipulated in, stipulated under, outlined in, laid down in, contained in, in terms of,
+	comply with, compliance with, in line with, consistent with, refer, refer to, given in, assigned in, assigned to it in,
+	assigned to them in, given to it in, given to them in, stated in, provided under, approved under, authorised under,
+	established under, designated under, notified under, empowered under, conferred by, conferred under`)
 
 // isCited reports whether the words before word i introduce an instrument.
 func (r reader) isCited(i int, found []schemas.Reference) bool {
-	lead := i
-	for opensName[r.At(lead-1)] {
-		lead--
-	}
+	lead := r.leadOf(i)
 	if r.At(lead) == "(" {
 		return r.endsReference(lead, found, Act)
 	}
 	return r.Ending(citing, lead) > 0 || (r.At(lead-1) == "of" && r.endsReference(lead-1, found, Unit))
 }
 
-// endsReference reports whether a reference of a type ends just before word i.
-func (r reader) endsReference(i int, found []schemas.Reference, kind string) bool {
+// referenceBefore gives the reference that ends just before word i.
+func (r reader) referenceBefore(i int, found []schemas.Reference) (schemas.Reference, bool) {
 	if i < 1 {
-		return false
+		return schemas.Reference{}, false
 	}
 	at, ok := slices.BinarySearchFunc(found, r.Words[i-1].End, func(ref schemas.Reference, end int) int {
 		return ref.End - end
 	})
-	return ok && found[at].Type == kind
+	if !ok {
+		return schemas.Reference{}, false
+	}
+	return found[at], true
 }
 
-var describedByInitials = prose.SetOf(`return returns definition circular circulars guidelines guidance instructions
-	requirements standards policy policies procedures measures framework approach rule directions`)
+// endsReference reports whether a reference of a type ends just before word i.
+func (r reader) endsReference(i int, found []schemas.Reference, kind string) bool {
+	ref, ok := r.referenceBefore(i, found)
+	return ok && ref.Type == kind
+}
 
-// qualifiesNoun is true of the initials in "the DBOD circular" and "the RBA framework".
-func (r reader) qualifiesNoun(i int) bool { return describedByInitials[r.At(i+1)] }
-
-// withoutOtherAbbreviations leaves out initials in brackets that shorten no act's title: "Deposit Facility (SDF)".
-func (r reader) withoutOtherAbbreviations(found []schemas.Reference) []schemas.Reference {
-	var kept []schemas.Reference
-	for _, ref := range found {
-		i := r.wordAt(ref.Start)
-		isBracketed := r.At(i-1) == "(" && r.At(i+1) == ")" && r.startsWithCapital(i-2) && r.isInitials(i) &&
-			!citation.IsShortName(r.Text(i))
-		followsTitle := r.endsReference(i-1, kept, Act) || openers[r.At(i-2)] || instruments[r.At(i-2)]
-		if ref.Type == Unit || !isBracketed || followsTitle {
-			kept = append(kept, ref)
-		}
+// startsReference reports whether a reference starts at word i.
+func (r reader) startsReference(i int, found []schemas.Reference) bool {
+	if i >= len(r.Words) {
+		return false
 	}
-	return kept
+	_, ok := slices.BinarySearchFunc(found, r.Words[i].Start, func(ref schemas.Reference, start int) int {
+		return ref.Start - start
+	})
+	return ok
 }

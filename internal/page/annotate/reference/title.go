@@ -17,7 +17,7 @@ var (
 	ifDated     = prose.SetOf("rules order regulation guidelines bill notice instrument scheme")
 	inTitle     = prose.SetOf("of and for on & against to in")
 	notInTitle  = prose.SetOf(`the this that these those such a an any each under see in by per for if where when section
-		sections article part chapter schedule rule regulation paragraph principal said pursuant notwithstanding`)
+		sections article part chapter schedule rule regulation paragraph principal said pursuant notwithstanding means`)
 	beforeTitle = prose.SetOf("of under with per by")
 	year        = regexp.MustCompile(`^(?:1[89]|20)[0-9]{2}$`)
 	actNumber   = regexp.MustCompile(`\s?\((?:(?:Act )?No\.? ?)?[0-9IVXL]+ of [0-9]{4}\)$|^[0-9IVXL]+ of [0-9]{4}$`)
@@ -116,7 +116,7 @@ func (r reader) titleStart(head, floor int) int {
 				return start
 			}
 		case word == "," && r.isInListOfSubjects(i, floor):
-		case r.startsWithCapital(i) && !notInTitle[word] && !isPossessiveInitials(r.Text(i)):
+		case r.isInName(i):
 			start = i
 		default:
 			return start

@@ -130,9 +130,12 @@ var (
 	// With a capital and a number or a letter, these are always references.
 	labelledUnits = prose.SetOf(`annex annexure appendix schedule attachment exhibit table figure part chapter volume
 		article section rule regulation recommendation principle requirement item clause paragraph`)
-	bracketedUnits = prose.SetOf(`par pars para paras sub subs subd paragraph subparagraph sub-paragraph subsection
-		sub-section clause sub-clause point subdivision`)
-	label      = regexp.MustCompile(`^(?:[A-Z]?[0-9]{1,3}[A-Za-z]?(?:\.[0-9]+)*|[IVX]{1,5}[A-Za-z]?|[A-Z])$`)
+	// With no capital, these are references before a number in brackets.
+	smallUnits = prose.SetOf(`paragraph subparagraph sub-paragraph subsection sub-section sub-article sub-regulation
+		sub-rule clause sub-clause point subdivision`)
+	// With a full stop, these are references before any number.
+	shortUnits = prose.SetOf("art arts par pars para paras sub subs subd")
+	label      = regexp.MustCompile(`^(?:[A-Z]?[0-9]{1,4}[A-Za-z]?(?:\.[0-9]+)*|[IVX]{1,5}[A-Za-z]?|[A-Z])$`)
 	hyphenated = regexp.MustCompile(`^(?:Annex|Annexure|Appendix|Schedule)-(?:[A-Z]|[IVX]+|[0-9]+)$`)
 )
 
@@ -162,37 +165,76 @@ func (r reader) endOfPlainUnit(i int) int {
 		}
 		return i + 2
 	case labelledUnits[word] && r.HasCapital(i):
-		isNumbered := label.MatchString(r.Text(i+1)) && (word != "regulation" || prose.StartsWithDigit(r.At(i+1)))
+		isNumbered := label.MatchString(r.Text(i+1)) && !year.MatchString(r.At(i+1)) &&
+			(word != "regulation" || prose.StartsWithDigit(r.At(i+1)))
 		if end := r.afterBrackets(i + 2); isNumbered && i > 0 && !r.isOwnNumber(i, end) {
 			return end
 		}
-	case bracketedUnits[word]:
-		first := i + 1
-		if r.At(first) == "." && len(word) <= len("paras") {
-			first++
-		}
-		if r.At(first) == "(" && r.At(first+2) == ")" && marker.Is("("+r.Text(first+1)+")") && r.At(i-1) != "this" {
-			return r.afterBrackets(first + 3)
-		}
+	case smallUnits[word], shortUnits[strings.TrimPrefix(word, "sub-")]:
+		return r.endOfSmallUnit(i)
 	case formUnits[word] && prose.StartsWithDigit(r.At(i+1)) && !r.isOwnNumber(i, i+2) && r.At(i-1) != "po":
 		return i + 2
-	case word == "(" && r.isBareNumber(i):
-		return r.afterBrackets(i + 3)
 	case strings.Contains(word, "-") && i > 0 && hyphenated.MatchString(r.Text(i)):
 		return i + 1
+	case pointers[r.At(i-1)]:
+		return r.endOfBareNumber(i)
 	}
 	return i
 }
 
+// endOfSmallUnit gives the word after "sub-rule (2)" or "Art. 12", or i if no number follows word i.
+func (r reader) endOfSmallUnit(i int) int {
+	number := i + 1
+	isShort := r.At(number) == "." && shortUnits[strings.TrimPrefix(r.At(i), "sub-")]
+	if isShort {
+		number++
+	}
+	end := i
+	switch {
+	case r.At(i-1) == "this":
+	case r.isBracketedNumber(number):
+		end = r.afterBrackets(number + 3)
+	case isShort && prose.StartsWithDigit(r.At(number)) && label.MatchString(r.Text(number)):
+		end = r.afterBrackets(number + 1)
+	}
+	if end > i && isShort && r.isOwnNumber(i, end) {
+		return i
+	}
+	return end
+}
+
+func (r reader) isBracketedNumber(i int) bool {
+	return r.At(i) == "(" && r.At(i+2) == ")" && marker.Is("("+r.Text(i+1)+")")
+}
+
 var (
 	formUnits = prose.SetOf("box heading subheading example")
-	pointsAt  = prose.PhrasesOf("referred to in, specified in, mentioned in, described in, set out in, subject to")
+	pointers  = prose.SetOf("in under to see at")
+	pointsAt  = prose.PhrasesOf(`referred to in, specified in, mentioned in, described in, set out in, subject to,
+		defined in, listed in, see`)
+	// After these, a number can't have opened an item of a list.
+	afterNumber = prose.SetOf(". ; , above below must shall should may is are")
+	decimal     = regexp.MustCompile(`^[1-9][0-9]?(?:\.[0-9]{1,3})+$`)
 )
 
-// isBareNumber is true of "referred to in (4) must", and false where "(a)" opens a list. i is the opening bracket.
-func (r reader) isBareNumber(i int) bool {
-	isFirstItem := r.At(i+1) == "a" || r.At(i+1) == "i"
-	return r.At(i+2) == ")" && r.Ending(pointsAt, i) > 0 && !isFirstItem && marker.Is("("+r.Text(i+1)+")")
+// endOfBareNumber gives the word after the number in "the matters in (i);", "referred to in (4)" or "in 4.1 above", or i
+// if none starts at word i.
+func (r reader) endOfBareNumber(i int) int {
+	isPointedAt := r.Ending(pointsAt, i) > 0
+	switch {
+	case r.isBracketedNumber(i):
+		end := r.afterBrackets(i + 3)
+		opensList := r.At(i+1) == "a" || r.At(i+1) == "i"
+		if (isPointedAt && !opensList) || (afterNumber[r.At(end)] && r.At(i-1) != "to") {
+			return end
+		}
+	case decimal.MatchString(r.At(i)):
+		end := r.afterBrackets(i + 1)
+		if (isPointedAt && r.At(i-1) != "to") || r.At(end) == "above" || r.At(end) == "below" {
+			return end
+		}
+	}
+	return i
 }
 
 // afterBrackets passes over the "(1)(a)" that is joined to a number.

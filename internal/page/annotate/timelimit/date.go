@@ -151,7 +151,9 @@ var (
 		not later than, by no later than, by not later than, no later than on, no later than by, at the latest by,
 		at the latest on, at the latest, latest by, up to, due on, deadline of, deadline is, expires on, expire on,
 		expires, within, not beyond, upto, up till, ceases to have effect on, by close of business on,
-		by the close of business on, on or by, valid until, inoperative on`)
+		by the close of business on, on or by, valid until, inoperative on, cease to have effect on,
+		cease to be effective on, ceases to be effective on, cease to apply on, ceases to apply on, will end on,
+		shall end on`)
 	fromWords = prose.PhrasesOf(`from, as from, as of, beginning, beginning on, beginning from, starting, starting on,
 		starting from, commencing, commencing on, commencing from, effective, effective on, effective from,
 		effective as of, with effect from, w . e . f ., on and after, on and from, on or after`)
@@ -222,6 +224,9 @@ func (r reader) datesAnEvent(i int) bool {
 		return false
 	}
 	verb := i - 1
+	if r.At(verb) == "immediately" {
+		return true // "as it read immediately before"
+	}
 	if r.At(verb) == "into" {
 		verb--
 	}
@@ -229,5 +234,18 @@ func (r reader) datesAnEvent(i int) bool {
 		return r.At(verb-1) != "be" && r.At(verb-2) != "be" && r.At(verb-1) != "is"
 	}
 	return calendarUnits[strings.TrimSuffix(r.At(verb), "s")] || r.At(verb) == "periods" ||
-		r.At(verb) == "beginning" || r.At(verb) == "existing"
+		r.At(verb) == "beginning" || r.At(verb) == "existing" || r.isInPast(i)
+}
+
+var pastTense = prose.SetOf("was were had")
+
+// isInPast reports whether the verb before word i tells what happened: "a form that was filed with the court".
+func (r reader) isInPast(i int) bool {
+	const reach = 10
+	for at := i - 1; at >= i-reach && r.IsWord(at) && !modals[r.At(at)]; at-- {
+		if pastTense[r.At(at)] {
+			return true
+		}
+	}
+	return false
 }

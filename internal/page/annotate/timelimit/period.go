@@ -44,7 +44,10 @@ type period struct {
 	businessDays bool
 	ordinal      bool // "the tenth day"
 	vague        bool // "a year", which is as often no measure
+	garbled      bool // a line's number has got into its count: "90 148 days"
 }
+
+const longestCount = 9999
 
 // periodAt reads "30 days", "half an hour", "a year", "twentieth day" or "next working day".
 func (r reader) periodAt(i int) (period, bool) {
@@ -53,6 +56,7 @@ func (r reader) periodAt(i int) (period, bool) {
 	}
 	if count, end, ok := r.countAt(i); ok {
 		p, ok := r.unitAfter(period{start: i, count: count}, end)
+		p.garbled = count > longestCount
 		return r.withMore(p), ok
 	}
 	if r.At(i) == "a" || r.At(i) == "an" {

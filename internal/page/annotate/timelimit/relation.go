@@ -1,6 +1,8 @@
 package timelimit
 
 import (
+	"cmp"
+
 	"regstream/internal/page/annotate/prose"
 	"regstream/schemas"
 )
@@ -18,7 +20,7 @@ var (
 	endOf = prose.PhrasesOf(`end of, close of, expiry of, expiration of, lapse of, close of business on,
 		close of business of, date that is, date which is, day that is`)
 	leadWords = prose.SetOf(`a an the any such one further additional total same initial next first said reasonable
-		another subsequent renewable that those these this prescribed [`)
+		another subsequent renewable that those these this prescribed single [ specified`)
 )
 
 // The words that govern a period.
@@ -107,12 +109,18 @@ func (r reader) periodLimit(p period) match {
 	if r.measuresSomethingElse(p, s) || r.isNamedEarlier(p, s) {
 		return m
 	}
-	m.Duration, m.BusinessDays = p.duration(), p.businessDays
+	m.BusinessDays = p.businessDays
+	if !p.garbled {
+		m.Duration = p.duration()
+	}
 	link := r.afterAside(s.tail)
 	if p.ordinal && r.At(link) == "of" && r.isCalendarUnit(link+1) {
 		return r.dayOfEachPeriod(m, link)
 	}
 	relation, governor := r.relationOf(p, s, link)
+	if relation == "" || governor == 0 && relation == schemas.RelationFor {
+		relation = cmp.Or(r.inheritedRelation(s), relation)
+	}
 	m.Relation = relation
 	m.start -= governor
 	if length := max(r.Starting(ahead, link), r.Starting(since, link)); length > 0 && r.At(link) != "thereafter" {
@@ -123,6 +131,39 @@ func (r reader) periodLimit(p period) match {
 	}
 	return m
 }
+
+// inheritedRelation is for a period whose governor stands apart from it: "within— (a) 21 days; or (b) 28 days" and
+// "within such period, not exceeding 60 days".
+func (r reader) inheritedRelation(s setting) string {
+	const reach = 60
+	isItem := r.isBracketedNumber(s.lead - 3)
+	isAside := s.upper && r.At(s.lead-1) == ","
+	if isAside && r.At(s.lead-4) == "within" && nouns[r.At(s.lead-2)] {
+		return schemas.RelationWithin
+	}
+	for at := s.lead - 3; isItem && at > r.SentenceStart(s.lead, reach); at-- {
+		if r.At(at) != "(" || !firstItems[r.At(at+1)] || !r.isBracketedNumber(at) {
+			continue
+		}
+		lead := at
+		if !r.IsWord(lead - 1) {
+			lead--
+		}
+		lead -= r.Ending(oneOf, lead)
+		switch {
+		case r.Ending(deadlineWords, lead) > 0:
+			return schemas.RelationWithin
+		case r.At(lead-1) == "for":
+			return schemas.RelationFor
+		}
+	}
+	return ""
+}
+
+var (
+	firstItems = prose.SetOf("a i 1")
+	oneOf      = prose.PhrasesOf("the earlier of, the later of, the earliest of, the latest of, the longer of")
+)
 
 // afterAside passes over ", excluding weekends," and "(or such longer time as may be allowed)".
 func (r reader) afterAside(i int) int {
@@ -249,11 +290,13 @@ func (r reader) relationOfBarePeriod(s setting, link int) string {
 	switch {
 	case s.threshold:
 		return ""
+	case r.isTimeToAct(s, link):
+		return schemas.RelationWithin
 	case r.Starting(ahead, link) > 0 && r.At(s.lead-1) != "during" && r.At(s.lead-1) != "in":
 		return schemas.RelationBefore
 	case isSince && (s.lower || r.At(s.lead-1) == "during" || s.named && r.At(s.lead-1) == "to"):
 		return schemas.RelationFor
-	case isSince, r.At(s.tail-1) == "time", r.At(s.lead-1) == "have" && r.At(link) == "to":
+	case isSince, r.At(s.tail-1) == "time":
 		return schemas.RelationWithin
 	case r.isQualifying(s.lead):
 		return ""
@@ -261,7 +304,7 @@ func (r reader) relationOfBarePeriod(s setting, link int) string {
 		return schemas.RelationWithin
 	case s.upper, r.Ending(grants, s.lead) > 0:
 		return schemas.RelationFor
-	case s.named && (grantedPeriods[r.At(s.lead-1)] || r.At(s.lead-1) == "have"):
+	case s.named && (grantedPeriods[r.At(s.lead-1)] || r.At(s.lead-1) == "have" || r.isGiven(link)):
 		return schemas.RelationFor
 	case s.lower && r.Has(keeping, sentence, s.lead):
 		return schemas.RelationFor
@@ -270,6 +313,27 @@ func (r reader) relationOfBarePeriod(s setting, link int) string {
 	}
 	return ""
 }
+
+// isTimeToAct is true in "has 30 days to object", "shall reply in 30 days" and "shall reply at once, but not more than
+// an hour of the request".
+func (r reader) isTimeToAct(s setting, link int) bool {
+	switch before := r.At(s.lead - 1); {
+	case r.At(link) == "to" && (having[before] || allows[before]):
+		return true
+	case before == "in":
+		isPlain := s.tail == link && r.Has(spans, link-1, link) && !r.Has(definite, s.lead, link)
+		return isPlain && !s.lower && r.isDuty(s.lead)
+	case before == "but":
+		return s.upper && r.Starting(since, link) > 0
+	}
+	return false
+}
+
+var (
+	having   = prose.SetOf("has have")
+	spans    = prose.SetOf("hours days weeks months years")
+	definite = prose.SetOf("the any such that those these this")
+)
 
 // isQualifying reports whether the verb before word i says what a party has done, and not what it must do.
 func (r reader) isQualifying(i int) bool {
@@ -285,6 +349,11 @@ func (r reader) isQualifying(i int) bool {
 		}
 	}
 	return false
+}
+
+// isGiven is true of the words after "a trial period of 30 days" in "shall be allowed".
+func (r reader) isGiven(i int) bool {
+	return modals[r.At(i)] && r.At(i+1) == "be" && (allows[r.At(i+2)] || r.At(i+2) == "provided" || r.At(i+2) == "granted")
 }
 
 func (r reader) hasParticiple(i int) bool {

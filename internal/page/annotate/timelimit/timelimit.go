@@ -31,7 +31,7 @@ func Find(text []rune, jurisdiction string) []schemas.TimeLimit {
 			continue
 		}
 		i = m.end - 1
-		if m.Relation == "" || (m.Relation == schemas.RelationPromptly && r.isDefinition()) {
+		if m.Relation == "" || r.isStruck(m.start) || (m.Relation == schemas.RelationPromptly && r.isDefinition()) {
 			continue
 		}
 		m.Span = r.Span(max(m.start, taken), m.end)
@@ -44,6 +44,17 @@ func Find(text []rune, jurisdiction string) []schemas.TimeLimit {
 		taken = m.end
 	}
 	return limits
+}
+
+var striking = prose.PhrasesOf("striking, striking out, deleting, omit, omitting")
+
+// isStruck is true of the words that an amendment takes out, as in "by striking “within a week”". i is the first.
+func (r reader) isStruck(i int) bool {
+	mark := r.At(i - 1)
+	if mark != "“" && mark != "‘" && mark != `"` {
+		return false
+	}
+	return r.Ending(striking, i-1) > 0 || (r.At(i-2) == mark && r.Ending(striking, i-2) > 0)
 }
 
 var defines = prose.PhrasesOf("means a, means an, means any, means the, refers to")
@@ -64,6 +75,11 @@ func (r reader) mentionAt(i int) (match, bool) {
 	}
 	if d, ok := r.dateAt(i); ok {
 		return r.dateLimit(d), true
+	}
+	if c, ok := r.closingAt(i); ok {
+		if m, ok := r.closingLimit(c); ok {
+			return m, true
+		}
 	}
 	if p, ok := r.periodAt(i); ok {
 		return r.periodLimit(p), true
@@ -98,7 +114,7 @@ var (
 	practicable = prose.PhrasesOf(`possible, practicable, feasible, practical, may be, it can`)
 	// "The year immediately preceding" and "immediately due" only describe.
 	describedAsImmediate = prose.SetOf(`preceding prior above below adjacent due applicable following succeeding
-		adjoining previous senior superior`)
+		adjoining previous senior superior opposite behind outside beneath`)
 	sinceThen = prose.PhrasesOf("after, following, upon, on, once")
 )
 
