@@ -69,8 +69,9 @@ func TestReferencesAreFoundWhole(t *testing.T) {
 		"Przepis art. 5 ust. 2 ustawy o własności lokali stosuje się odpowiednio.": {
 			"art. 5", "ust. 2", "ustawy o własności lokali",
 		},
-		"§ 1028A":        {"§ 1028A"},
-		"50 U.S.C. 1701": {"50 U.S.C. 1701"},
+		"Check it under Rule \u200e4.1.1(4).": {"Rule 4.1.1(4)"},
+		"§ 1028A":                             {"§ 1028A"},
+		"50 U.S.C. 1701":                      {"50 U.S.C. 1701"},
 		"A dealer who breaks 17 CFR § 240.10b-5, § 1028A or 50 U.S.C. 1701 must tell the SEC.": {
 			"17 CFR § 240.10b-5", "§ 1028A", "50 U.S.C. 1701",
 		},
@@ -80,7 +81,7 @@ func TestReferencesAreFoundWhole(t *testing.T) {
 	} {
 		var got []string
 		for _, r := range find(t, a, text).References {
-			got = append(got, tagging.Words([]rune(text), r.Span))
+			got = append(got, tagging.Words([]rune(strings.ReplaceAll(text, "\u200e", " ")), r.Span))
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)

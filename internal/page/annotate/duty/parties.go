@@ -40,7 +40,7 @@ var (
 	regulators = prose.SetOf(`eba esma eiopa esa ecb esrb amla enisa fiu fatf fca pra hmrc ofsi sec
 		cftc finra fincen ofac occ fdic cfpb ncua osfi fintrac apra asic austrac mas hkma sfc sebi rbi irdai bnm sbp
 		sama cbuae dfsa fsra cssf bafin finma nca csirt edpb ceiops cesr cma fsa ifsca olaf echa uidai eppo ftc irs
-		hhs fda epa osha ico cra frb imf iosco bcbs fsb un eu
+		hhs fda epa osha ico cra frb imf iosco bcbs fsb un eu eea
 		cbn cbk cbb cbsl cbe qcb bsp ojk bot nrb rbnz sarb fsca fic amlc secp pfrda fma afm dnb amf acpr consob cnmv knf
 		mfsa cysec cima bma jfsc gfsc fsc pboc csrc jfsa fcc ferc faa ofcom ofgem accc oaic pdpc cnil
 		bundesbank riksbank sentral`)

@@ -16,7 +16,7 @@ var (
 	inSubject    = prose.SetOf("of and for on & against to in the")
 	// These end the title of a regulator's text, after its subject: "Corporate Governance Guideline".
 	closers = prose.SetOf(`guidelines guideline guidance manual handbook rulebook sourcebook framework standards
-		recommendations`)
+		recommendations rules guide treaty`)
 	// With "of", only these open a title: "Code of Conduct", but not "Notice of Appeal".
 	takesOf = prose.SetOf("code charter rules")
 	// A bare title after one of these is the reader's own or this document's.

@@ -28,7 +28,7 @@ func mend(text []rune, tagged []schemas.Reference) []schemas.Reference {
 	r := reader{prose.Split(text), text}
 	found := withWholeEnds(text, overlay(tagged, codeUnits(text), keepLongerEnd))
 	found, suggested := r.withoutBareInitials(found)
-	found = slices.DeleteFunc(r.withWholeNames(found), func(ref schemas.Reference) bool { return !r.isPlausible(ref) })
+	found = slices.DeleteFunc(r.withWholeNames(r.withTitlesApart(found)), func(ref schemas.Reference) bool { return !r.isPlausible(ref) })
 	found = overlay(found, r.statutoryCitations(), replace)
 	found = overlay(found, r.unitsOfModules(), keepLongerEnd)
 	found = overlay(found, r.plainUnits(), fillGap)
@@ -48,8 +48,8 @@ type rule int
 const (
 	fillGap       rule = iota // it is left out
 	replace                   // it takes their place
-	widen                     // it takes their place, unless one of them starts before it or ends after it
-	keepLongerEnd             // it takes their place, with the rest of a list that goes on after it
+	keepLongerEnd             // it takes their place, with the rest of one that goes on after it
+	widen                     // it does so too, unless one of them starts before it or is of another type
 )
 
 // overlay merges two lists of references. Each is in order and has no overlap, and so is the result.
@@ -71,22 +71,26 @@ func overlay(found, fixed []schemas.Reference, how rule) []schemas.Reference {
 				first.End = ref.Start // an earlier member of a list
 				all = append(all, first)
 			}
-			if how == keepLongerEnd && found[0].Type == ref.Type {
+			if how != replace && found[0].Type == ref.Type {
 				ref.End = max(ref.End, found[0].End)
 			}
 		}
-		if i+1 < len(fixed) && fixed[i+1].Start >= end {
-			ref.End = min(ref.End, fixed[i+1].Start)
+		if i+1 < len(fixed) && fixed[i+1].Start >= end && fixed[i+1].Start < ref.End {
+			ref.End = fixed[i+1].Start
+			if how == widen {
+				ref.End = end
+			}
 		}
 		all = append(all, ref)
 	}
 	return append(all, found...)
 }
 
-// covers reports whether a reference holds all of each that it overlaps. None of those ends before it.
+// covers reports whether a reference holds the start of each that it overlaps, and all of one of another type.
+// None of those ends before it.
 func covers(ref schemas.Reference, found []schemas.Reference) bool {
 	for ; len(found) > 0 && found[0].Start < ref.End; found = found[1:] {
-		if found[0].Start < ref.Start || found[0].End > ref.End {
+		if found[0].Start < ref.Start || (found[0].End > ref.End && found[0].Type != ref.Type) {
 			return false
 		}
 	}

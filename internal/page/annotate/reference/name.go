@@ -17,6 +17,43 @@ func isKind(word string) bool {
 	return instruments[word] || openers[word] || closers[word] || otherKinds[word]
 }
 
+var beforeNextTitle = prose.PhrasesOf("and, and the, or, or the, the")
+
+// withTitlesApart parts the tagger's "Ferry Convention and the Harbour Code" in two. Each part has a word for its kind,
+// and the second ends in it.
+func (r reader) withTitlesApart(found []schemas.Reference) []schemas.Reference {
+	var apart []schemas.Reference
+	for _, ref := range found {
+		start, end := r.wordAt(ref.Start), r.wordAt(ref.End-1)+1
+		if ref.Type == Act && isKind(r.At(end-1)) && r.HasCapital(end-1) {
+			if first, second := r.secondTitle(start, end); second < end-1 {
+				apart = append(apart, schemas.Reference{Span: schemas.Span{Start: ref.Start, End: r.Words[first].End}, Type: Act})
+				ref.Start = r.Words[second].Start
+			}
+		}
+		apart = append(apart, ref)
+	}
+	return apart
+}
+
+// secondTitle gives the last word of one title and the first of the next, among the words from start up to end. second
+// is end if they are one title.
+func (r reader) secondTitle(start, end int) (first, second int) {
+	second = end - 1
+	for second > start && r.isInName(second-1) {
+		second--
+	}
+	gap := r.Ending(beforeNextTitle, second)
+	isPartOfSubject := gap == 1 && r.Text(second-1) == "the"
+	first = r.lastWord(second - gap)
+	if gap == 0 || isPartOfSubject || first <= start || !r.Has(headsOfTitles, start, first+1) {
+		return 0, end
+	}
+	return first, second
+}
+
+var headsOfTitles = prose.SetOf("act law code convention regulations directive guidelines scheme rulebook")
+
 // withWholeNames gives each act of the tagger's its whole name. A name does not start or end among capitalised words or
 // inside a bracket, and the sentence's own words after it are no part of it.
 func (r reader) withWholeNames(found []schemas.Reference) []schemas.Reference {

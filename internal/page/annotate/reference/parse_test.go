@@ -78,27 +78,59 @@ func TestAReferenceIsParsedIntoItsUnitTargetsAndInstrument(t *testing.T) {
 }
 
 func TestRulesMendWhatTheTaggerGave(t *testing.T) {
-	for tagged, want := range map[string]string{
-		"See the {VFA} Guidelines on Ferry Safety and Manning for details.":         "VFA Guidelines on Ferry Safety and Manning",
-		"Act in line with the {Ferry Safety} Guideline, as amended.":                "Ferry Safety Guideline",
-		"See VFA Circular Letter No. 04 of 2031 and Notice 63.":                     "VFA Circular Letter No. 04 of 2031|Notice 63",
-		"It is in the Ships, Ports and Ferries Act 2031.":                           "Ships, Ports and Ferries Act 2031",
-		"Follow the {Ferry Recommendations41} and the {Ferry Act (FYA)}.":           "Ferry Recommendations|Ferry Act|FYA",
-		"It is an offence under the FYA. The FYA applies.":                          "FYA|FYA",
-		"Use the Night Deposit Facility ({NDF}) and a {ZIP Code}.":                  "",
-		"Ask the {Ministry of Law} about {Data Localisation} now.":                  "",
-		"See the FYA 2031 and the case at AIR 2031 SC 14.":                          "FYA 2031",
-		"See [Principle 3.]1 and [Tables A4.1], A4.2 and A4.3.":                     "Principle 3.1|Tables A4.1, A4.2 and A4.3",
-		"See [sections 4 and 5] and 30 days of grace.":                              "sections 4 and 5",
-		"Hold [Tier 1] capital of {EUR 2000} under this [chapter. (2)] It applies.": "",
-		"Act in line with the Ferry Safety policy document.":                        "Ferry Safety policy document",
-		"See [Rule 3] ({Ferry Safety}).":                                            "Rule 3",
-		"It has the meaning given in the FYA, IFYA or DFYA.":                        "FYA|IFYA|DFYA",
-		"Report under [section 14] of the AMLA.":                                    "section 14|AMLA",
-		"Follow the policy document on Ferry Safety, and the guidelines on fares.":  "policy document on Ferry Safety",
-		"See the Framework for Manning by Ferry Operators.":                         "Framework for Manning by Ferry Operators",
-		"A firm referred to in (4) must tick box 2b.":                               "(4)|box 2b",
+	for _, c := range [][2]string{
+		{
+			"See the {VFA} Guidelines on Ferry Safety and Manning for details.",
+			"VFA Guidelines on Ferry Safety and Manning",
+		},
+		{"Act in line with the {Ferry Safety} Guideline, as amended.", "Ferry Safety Guideline"},
+		{"See VFA Circular Letter No. 04 of 2031 and Notice 63.", "VFA Circular Letter No. 04 of 2031|Notice 63"},
+		{"It is in the Ships, Ports and Ferries Act 2031.", "Ships, Ports and Ferries Act 2031"},
+		{"Follow the {Ferry Recommendations41} and the {Ferry Act (FYA)}.", "Ferry Recommendations|Ferry Act|FYA"},
+		{"It is an offence under the FYA. The FYA applies.", "FYA|FYA"},
+		{"Use the Night Deposit Facility ({NDF}) and a {ZIP Code}.", ""},
+		{"Ask the {Ministry of Law} about {Data Localisation} now.", ""},
+		{"See the FYA 2031 and the case at AIR 2031 SC 14.", "FYA 2031"},
+		{"See [Principle 3.]1 and [Tables A4.1], A4.2 and A4.3.", "Principle 3.1|Tables A4.1, A4.2 and A4.3"},
+		{"See [sections 4 and 5] and 30 days of grace.", "sections 4 and 5"},
+		{"Hold [Tier 1] capital of {EUR 2000} under this [chapter. (2)] It applies.", ""},
+		{"Act in line with the Ferry Safety policy document.", "Ferry Safety policy document"},
+		{"See [Rule 3] ({Ferry Safety}).", "Rule 3"},
+		{"It has the meaning given in the FYA, IFYA or DFYA.", "FYA|IFYA|DFYA"},
+		{"Report under [section 14] of the AMLA.", "section 14|AMLA"},
+		{
+			"Follow the policy document on Ferry Safety, and the guidelines on fares.",
+			"policy document on Ferry Safety",
+		},
+		{"See the Framework for Manning by Ferry Operators.", "Framework for Manning by Ferry Operators"},
+		{"A firm referred to in (4) must tick box 2b.", "(4)|box 2b"},
+		{"Tell the firm’s {FSO} of any sale in the {VFC}, or to the {DNFBP}.", ""},
+		{"Keep sales under the {FTR} threshold, and keep the instructions ({IFU}).", ""},
+		{"Obey the Ferry Services Act (FSA), and ask the FCA.", "Ferry Services Act|FSA"},
+		{"Obey the Guidelines for Ferry Operators (FOs).", "Guidelines for Ferry Operators"},
+		{"[Section 9] of the FYA makes it an offence.", "Section 9|FYA"},
+		{"Give the Crew Roll Directory (CRD) number.", ""},
+		{
+			"Comply with Federal {Ferry Safety Legislation} and the {Coastal Ferry} Crew Rules.",
+			"Federal Ferry Safety Legislation|Coastal Ferry Crew Rules",
+		},
+		{"If an event in the {Ferry Rules happens}, stop.", "Ferry Rules"},
+		{"See the Vale Port ({Night Sailing) Order 2031}.", "Vale Port (Night Sailing) Order 2031"},
+		{
+			"See the VFA Guidelines on manning of night ferries, which apply.",
+			"VFA Guidelines on manning of night ferries",
+		},
+		{
+			"See the {Vale Convention against Piracy and the Harbour Code}.",
+			"Vale Convention against Piracy|Harbour Code",
+		},
+		{"{Free Harbour}: a port with no dues.", ""},
+		{"Keep a log (see [paragraph 5.1), (b)] sign it, and pay the [standard 9]% rate.", "paragraph 5.1"},
+		{"See [box 2a] or 2b, and [paragraph 4(a)] or (c).", "box 2a or 2b|paragraph 4(a) or (c)"},
+		{"It is in [paragraph 4(a)], or (c) it is void.", "paragraph 4(a)"},
+		{"Under Art. 12 and sub-rule (2), check the matters in (i); see 4.1.3.", "Art. 12|sub-rule (2)|(i)|4.1.3"},
 	} {
+		tagged, want := c[0], c[1]
 		text, found := marked(tagged)
 		var got []string
 		for _, ref := range Parse(text, mend(text, found)) {

@@ -61,15 +61,17 @@ func (r reader) shortNames(found []schemas.Reference, suggested map[string]bool)
 		candidates = append(candidates, i)
 		name := r.Text(i)
 		signs[name] = max(signs[name], r.signOf(i, found, suggested[name]))
-		if before := r.previousInList(i); isAct(before) && endsAsAct(name) {
+		if before := r.previousInList(i); isAct(before) && endsAsAct(name) && !r.opensPhrase(i) {
 			signs[name] = max(signs[name], likelyAct) // "the FYA, IFYA or DFYA"
 		}
 	}
 	var names []schemas.Reference
 	for _, i := range candidates {
 		end := r.afterYear(i + 1)
-		goesOn := end == i+1 && (r.startsWithCapital(end) || decimal.MatchString(r.At(end)))
-		if isAct(i) && (!goesOn || r.startsReference(end, found)) && r.At(i+2) != "means" {
+		goesOn := end == i+1 && (r.startsWithCapital(end) || prose.StartsWithDigit(r.At(end)))
+		standsAlone := !goesOn || r.startsReference(end, found, Unit) ||
+			(isKind(r.At(end)) && r.startsReference(end, found, Act)) // "GDPR Regulation (EU) 2016/679"
+		if isAct(i) && standsAlone && r.At(i+2) != "means" {
 			names = append(names, schemas.Reference{Span: r.Span(i, end), Type: Act})
 		}
 	}
@@ -113,12 +115,10 @@ func (r reader) signOf(i int, found []schemas.Reference, isSuggested bool) sign 
 	}
 	lead := r.leadOf(i)
 	preposition := r.At(lead - 1)
-	// "Section 5 FYA", "section 5 of the FYA" or "Schedule 2 to the FYA"
-	ownsUnit := preposition == "of" || (preposition == "to" && isSuggested)
-	hasUnits := r.endsReference(i, found, Unit) || (ownsUnit && r.endsReference(lead-1, found, Unit))
 	// In a law report's "AIR 1967 SC 1480", the court follows the year.
 	end := r.afterYear(i + 1)
 	isDated := end > i+1 && !r.startsWithCapital(end)
+	hasUnits := r.ownsUnit(i, found, isSuggested)
 	hasEnding := endsAsAct(r.Text(i))
 	switch {
 	case wellKnown[r.At(i)]:
@@ -129,7 +129,7 @@ func (r reader) signOf(i int, found []schemas.Reference, isSuggested bool) sign 
 		return likelyAct
 	case !isSuggested && (len(r.At(i)) == 2 || strings.HasSuffix(r.Text(i), "s")):
 		return noSign
-	case hasUnits && !isKind(r.At(i+1)) && r.At(i+1) != "return", isSuggested && r.startsReference(i+1, found):
+	case hasUnits && !isKind(r.At(i+1)) && r.At(i+1) != "return", isSuggested && r.startsReference(i+1, found, Unit):
 		return likelyAct
 	case r.opensPhrase(i):
 		return noSign
@@ -141,6 +141,20 @@ func (r reader) signOf(i int, found []schemas.Reference, isSuggested bool) sign 
 	return noSign
 }
 
+// ownsUnit is true of the initials in "section 5 FYA" and "section 5 of the FYA". If the tagger took them for an act's,
+// "Schedule 2 to the FYA" will do too, and so will a number that it did not take for a unit's.
+func (r reader) ownsUnit(i int, found []schemas.Reference, isSuggested bool) bool {
+	link := r.leadOf(i) - 1
+	followsUnit := r.endsReference(link, found, Unit)
+	switch {
+	case r.endsReference(i, found, Unit):
+		return true
+	case isSuggested && (r.At(link) == "of" || r.At(link) == "to"):
+		return followsUnit || prose.StartsWithDigit(r.At(link-1))
+	}
+	return followsUnit && r.At(link) == "of"
+}
+
 // endsAsAct is true of initials whose last letter is that of Act, Ordinance, Regulations or Directive.
 func endsAsAct(initials string) bool {
 	singular := strings.TrimSuffix(initials, "s")
@@ -148,7 +162,7 @@ func endsAsAct(initials string) bool {
 }
 
 var (
-	beforeName = prose.SetOf("in with per by of")
+	beforeName = prose.SetOf("in with per of")
 	articles   = prose.SetOf("a an each every any")
 	// These can follow a whole name. Any other word is one that the name describes.
 	afterName = prose.SetOf(`and or and/or nor but of in on to for with by as at from under before after during within than that which
@@ -245,13 +259,13 @@ func (r reader) endsReference(i int, found []schemas.Reference, kind string) boo
 	return ok && ref.Type == kind
 }
 
-// startsReference reports whether a reference starts at word i.
-func (r reader) startsReference(i int, found []schemas.Reference) bool {
+// startsReference reports whether a reference of a type starts at word i.
+func (r reader) startsReference(i int, found []schemas.Reference, kind string) bool {
 	if i >= len(r.Words) {
 		return false
 	}
-	_, ok := slices.BinarySearchFunc(found, r.Words[i].Start, func(ref schemas.Reference, start int) int {
+	at, ok := slices.BinarySearchFunc(found, r.Words[i].Start, func(ref schemas.Reference, start int) int {
 		return ref.Start - start
 	})
-	return ok
+	return ok && found[at].Type == kind
 }

@@ -141,7 +141,7 @@ var and = prose.SetOf("and")
 // isPossessiveInitials is true of the "UAE’s" before a title.
 func isPossessiveInitials(word string) bool {
 	owner, _, isPossessive := strings.Cut(strings.ReplaceAll(word, "’", "'"), "'")
-	return isPossessive && owner == strings.ToUpper(owner)
+	return isPossessive && (owner == strings.ToUpper(owner) || initials.MatchString(owner))
 }
 
 // openingBracket gives a word before floor if the bracket opens there, or nowhere.

@@ -15,7 +15,7 @@ var (
 		calendar financial fiscal accounting reporting business working trading banking`)
 	laterPeriod = prose.SetOf("next following succeeding subsequent")
 	everyPeriod = prose.SetOf("each every")
-	byTime      = prose.PhrasesOf(`by, before, prior to, on or before, no later than, not later than, by no later than,
+	byTime      = prose.PhrasesOf(`by, before, within, prior to, on or before, no later than, not later than, by no later than,
 		by not later than, latest by, at the latest by`)
 	atTime = prose.PhrasesOf("at, on")
 )
@@ -28,36 +28,39 @@ type closing struct {
 
 // closingAt reads "end of the day", "close of business", "last day of each quarter" or "year-end".
 func (r reader) closingAt(i int) (closing, bool) {
-	c := closing{start: i, end: i + 2}
-	var ok bool
-	if c.period, ok = (period{count: 1}).in(r.At(i)); ok && r.At(i+1) == "end" {
-		return c, true
+	if r.At(i+1) == "end" {
+		if p, ok := (period{count: 1}).in(r.At(i)); ok {
+			return closing{start: i, end: i + 2, period: p}, true
+		}
 	}
 	length := r.Starting(closeOf, i)
 	if length == 0 {
 		return closing{}, false
 	}
 	unit := r.Skip(whichPeriod, i+length)
-	if c.period, ok = (period{count: 1}).in(r.At(unit)); ok && !strings.HasSuffix(r.At(unit), "s") {
-		c.end = unit + 1
-		c.period.businessDays = c.period.unit == "day" && r.Has(businessDays, i+length, unit)
-		return c, true
+	if p, ok := (period{count: 1}).in(r.At(unit)); ok && !strings.HasSuffix(r.At(unit), "s") {
+		p.businessDays = p.unit == "day" && r.Has(businessDays, i+length, unit)
+		return closing{start: i, end: unit + 1, period: p}, true
 	}
-	// "Close of business on 1 May" is that date's.
-	c.period, c.end = period{count: 1, unit: "day"}, i+3
-	return c, r.At(i) == "close" && r.At(i+2) == "business" && r.At(c.end) != "on" && r.At(c.end) != "of"
+	// With no day after it, "close of business" is today's.
+	return closing{start: i, end: i + length, period: period{count: 1, unit: "day"}}, r.At(i+length-1) == "business"
 }
 
 // closingLimit reads "by the end of the month" and "at the end of each day". It gives none where the words only start
 // another limit, as in "within a week of the end of the year", or say when something is measured.
 func (r reader) closingLimit(c closing) (match, bool) {
+	if _, isDated := r.dateAt(c.end + 1); isDated && r.At(c.end) == "on" {
+		return match{}, false
+	}
 	m := match{start: r.withThe(c.start), end: c.end}
 	by, at := r.Ending(byTime, m.start), r.Ending(atTime, m.start)
 	recurs := r.Has(everyPeriod, c.start, c.end)
+	isDeadline := by > 0 && !r.startsAnotherLimit(m.start-by)
+	isRoutine := by == 0 && at > 0 && recurs && r.isDuty(m.start-at)
 	switch {
-	case by > 0 && r.startsAnotherLimit(m.start-by), by == 0 && (at == 0 || !recurs || !r.isDuty(m.start-at)):
+	case !isDeadline && !isRoutine:
 		return match{}, false
-	case by == 0, recurs && c.period.unit == "day":
+	case isRoutine, recurs && c.period.unit == "day":
 		m.Relation, m.Duration = schemas.RelationEvery, c.period.duration()
 	case c.period.unit == "day":
 		m.Relation, m.Duration = schemas.RelationWithin, "P0D"
