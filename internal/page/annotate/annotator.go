@@ -167,8 +167,8 @@ func (a Annotator) Spans(
 	return found, nil
 }
 
-// withoutDirectionMarks puts a space for each unseen mark of the direction of writing. Word leaves one before the number
-// of a cross-reference.
+// withoutDirectionMarks puts a space for each unseen mark of the direction of writing. Word leaves one before the
+// number of a cross-reference.
 func withoutDirectionMarks(text []rune) []rune {
 	isMark := func(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) }
 	if !slices.ContainsFunc(text, isMark) {

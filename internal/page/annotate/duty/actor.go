@@ -13,7 +13,9 @@ import (
 var (
 	modals  = prose.SetOf("shall must should may can cannot ought")
 	futures = prose.SetOf("will would could")
-	copulas = prose.SetOf("is are remain remains")
+	// Before "be", these say what can be so: "a customer may be a trust".
+	onlyPossible = prose.SetOf("may can")
+	copulas      = prose.SetOf("is are remain remains")
 	// These bind the subject after a copula: "is required to", "shall be liable".
 	binding = prose.SetOf(`required expected encouraged permitted allowed obliged obligated responsible accountable
 		liable prohibited urged advised reminded requested directed empowered authorised authorized guilty exempt exempted
@@ -24,8 +26,9 @@ var (
 	// These bind the subject after "has": "has the right to".
 	powers = prose.SetOf(`right rights power powers option capacity responsibility duty obligation jurisdiction
 		discretion until authority responsibilities duties obligations accountability flexibility freedom`)
-	holds      = prose.SetOf("has have bear bears retain retains reserve reserves assume assumes")
-	directing  = prose.SetOf("expects expect requires require encourages encourage urges urge reminds obliges directs recommends recommend")
+	holds     = prose.SetOf("has have bear bears retain retains reserve reserves assume assumes")
+	directing = prose.SetOf(`expects expect requires require encourages encourage urges urge reminds obliges directs
+		recommends recommend`)
 	adverbs    = prose.SetOf("not also still further therefore thus then hereby however always only first now already")
 	adverbials = prose.PhrasesOf("at all times, at a minimum, at minimum, at least, in addition, in turn, in general")
 	// A party must see to it that it is so, whoever makes it so.
@@ -48,6 +51,7 @@ var (
 		receive benefit experience get want wish already remain`)
 	// The subject follows the modal after these.
 	neverAtAll = prose.PhrasesOf("in no event, in no case, under no circumstances, in no circumstances, at no time, nor")
+	empowering = prose.PhrasesOf("power is delegated to, power is conferred on, power is conferred upon")
 	restsWith  = prose.PhrasesOf("rest with, rests with, lie with, lies with, remains with, resides with")
 	burdens    = prose.SetOf("responsibility accountability onus burden duty")
 	// What follows these is another instrument's text.
@@ -131,8 +135,10 @@ var (
 func (r reader) boundAt(i int) (*party, strength) {
 	word := r.At(i)
 	switch {
-	case directing[word] && r.At(i-1) != "to":
+	case directing[word] && r.At(i-1) != "to" && r.At(i-1) != "not":
 		return r.directed(i + 1), weakUnless(!relatives[r.At(i-1)] && !r.isInCondition(i))
+	case r.Starting(empowering, i) > 0:
+		return r.directed(i + r.Starting(empowering, i)), sure
 	case r.Starting(dutyOf, i) > 0:
 		return r.holderOfDuty(i), weak
 	case advising[word] && r.At(i+1) == "that" && r.Has(dummySubject, i-4, i):
@@ -177,7 +183,8 @@ func (r reader) bindsSubject(i int) strength {
 	case copulas[word] && r.At(next) == "subject" && r.At(next+1) == "to":
 		return weak
 	case copulas[word]:
-		if r.bindsAfterCopula(next) || r.At(next) == "to" {
+		isPassive := r.At(next+1) == "be" && prose.IsParticiple(r.At(next+2)) && !r.bindsAfterCopula(next+2)
+		if r.bindsAfterCopula(next) || (r.At(next) == "to" && !isPassive) {
 			return sure
 		}
 	case word == "need" || word == "needs":
@@ -233,6 +240,8 @@ func (r reader) boundByModal(i int) (*party, strength) {
 		case prose.IsParticiple(r.At(state)):
 			return r.boundByPassive(i, state, how)
 		case r.At(state) == ":", futures[r.At(i)] && r.At(state) != "subject":
+			return nil, none
+		case onlyPossible[r.At(i)] && r.At(state) != "subject" && r.At(state) != "able":
 			return nil, none
 		}
 	}

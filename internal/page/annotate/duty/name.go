@@ -18,10 +18,11 @@ var (
 		through not there it they be will would could among between behind including desirous guilty responsible unlike
 		pursuant during against into about over was were present inferior able unable`)
 	// These also open one: "covered entity".
-	nameOpeners = prose.SetOf("covered specified operating established responsible acting offering applying involved present")
-	joiners     = prose.SetOf("and or and/or / nor &")
-	vehicles    = prose.SetOf("vehicle vehicles car bicycle motorcycle")
-	licences    = prose.SetOf("licence license permit approval authorisation authorization registration certificate")
+	nameOpeners = prose.SetOf(`covered specified operating established responsible acting offering applying involved
+		present`)
+	joiners  = prose.SetOf("and or and/or / nor &")
+	vehicles = prose.SetOf("vehicle vehicles car bicycle motorcycle")
+	licences = prose.SetOf("licence license permit approval authorisation authorization registration certificate")
 	// One of each makes a longer name: "bank holding company", "consumer reporting agency".
 	linesOfBusiness = prose.SetOf("holding reporting rating lending issuing servicing clearing processing broking")
 	sortsOfFirm     = prose.SetOf("company agency institution entity firm house")

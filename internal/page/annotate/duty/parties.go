@@ -49,9 +49,9 @@ var (
 		guardian student voter principal beneficiary subject chair chairman head elector candidate pilot trainee apprentice
 		visitor heir witness policyholder cardholder depositor complainant claimant nominee testator customer client borrower
 		holder`)
-	anyParty = prose.SetOf(`person party user payer payee owner investor recipient
-		sender committee body whoever whosoever anyone everyone defendant taxpayer occupier purchaser buyer insider stakeholder
-		delegate debtor guarantor appellant plaintiff requester requestor offender lessee transferor transferee assignee`)
+	anyParty = prose.SetOf(`person party user payer payee owner investor recipient sender committee body whoever
+		whosoever anyone everyone defendant taxpayer occupier purchaser buyer insider stakeholder delegate debtor
+		guarantor appellant plaintiff requester requestor offender lessee transferor transferee assignee`)
 	// These look like a party's initials or like a doer, and are neither.
 	things = prose.SetOf(`str sar ctr cdd edd ecdd sdd kyc aml ict it bcp sla mou api order paper transfer number letter
 		register matter chapter factor error sector indicator summary guarantee warrant grant list fee waiver offer

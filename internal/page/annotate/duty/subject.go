@@ -148,7 +148,7 @@ func (r reader) nextToVerb(phrase, verb int) *party {
 		}
 		opensClause := isAfterTitle || before == "that" || r.At(start) == "you" ||
 			(determiners[r.At(start)] && !nameEnds[before])
-		if !opensClause || (before == "that" && r.describesNoun(start-1)) {
+		if !opensClause || r.opensRelativeClause(start, verb) {
 			continue
 		}
 		if found := r.partyAt(start, verb); found != nil && found.end == verb {
@@ -176,6 +176,19 @@ func (r reader) startOfCompound(head int) int {
 	}
 	return start
 }
+
+// opensRelativeClause is true of the subject from word start up to a verb in "the shares that [the] banks may hold".
+// The "that" of "if so that person must" is the subject's own.
+func (r reader) opensRelativeClause(start, verb int) bool {
+	if r.At(start) != "that" {
+		return r.At(start-1) == "that" && r.describesNoun(start-1)
+	}
+	isOwn := !determiners[r.At(start+1)] && r.At(start+1) != "you" && r.head(verb) == r.At(verb-1)
+	return !isOwn && !orders[r.At(verb)] && r.describesNoun(start)
+}
+
+// These bind a party even there: "the risks that a firm must weigh".
+var orders = prose.SetOf("shall must should")
 
 // describesNoun tells "guidelines that the Authority may issue" from "provides that".
 func (r reader) describesNoun(that int) bool {

@@ -54,8 +54,8 @@ func (r reader) titlesWithSubjects(found []schemas.Reference) []schemas.Referenc
 var afterSubject = prose.SetOf(`as which that where when if unless is are was were has have shall must may should will
 	can apply applies require requires provide provides set sets with under by at from also`)
 
-// plainSubjectEnd gives the word after the subject in lower case that starts at word i, as in "Guidelines on outsourcing
-// to cloud providers, which", or i if it has no clear end.
+// plainSubjectEnd gives the word after the subject in lower case that starts at word i, as in "Guidelines on
+// outsourcing to cloud providers, which", or i if it has no clear end.
 func (r reader) plainSubjectEnd(i int) int {
 	const longest = 10
 	if r.isTitleCase(i) || articles[r.At(i)] || owners[r.At(i)] {

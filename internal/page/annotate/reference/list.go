@@ -7,7 +7,10 @@ import (
 )
 
 // A member of a list is a number with any brackets after it, or brackets alone.
-const listMember = `(?:([A-Z]?[0-9]+[A-Za-z]?(?:[.-][0-9]+)*)(?:` + citation.Bracket + `)*|(?:` + citation.Bracket + `)+)`
+const (
+	brackets   = `(?:` + citation.Bracket + `)`
+	listMember = `(?:([A-Z]?[0-9]+[A-Za-z]?(?:[.-][0-9]+)*)` + brackets + `*|` + brackets + `+)`
+)
 
 var (
 	nextInList = regexp.MustCompile(`^(?:,\s|,?\s(and|or|to|through|&)\s)` + listMember)

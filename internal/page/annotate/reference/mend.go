@@ -28,7 +28,8 @@ func mend(text []rune, tagged []schemas.Reference) []schemas.Reference {
 	r := reader{prose.Split(text), text}
 	found := withWholeEnds(text, overlay(tagged, codeUnits(text), keepLongerEnd))
 	found, suggested := r.withoutBareInitials(found)
-	found = slices.DeleteFunc(r.withWholeNames(r.withTitlesApart(found)), func(ref schemas.Reference) bool { return !r.isPlausible(ref) })
+	found = r.withWholeNames(r.withTitlesApart(found))
+	found = slices.DeleteFunc(found, func(ref schemas.Reference) bool { return !r.isPlausible(ref) })
 	found = overlay(found, r.statutoryCitations(), replace)
 	found = overlay(found, r.unitsOfModules(), keepLongerEnd)
 	found = overlay(found, r.plainUnits(), fillGap)

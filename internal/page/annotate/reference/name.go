@@ -27,7 +27,8 @@ func (r reader) withTitlesApart(found []schemas.Reference) []schemas.Reference {
 		start, end := r.wordAt(ref.Start), r.wordAt(ref.End-1)+1
 		if ref.Type == Act && isKind(r.At(end-1)) && r.HasCapital(end-1) {
 			if first, second := r.secondTitle(start, end); second < end-1 {
-				apart = append(apart, schemas.Reference{Span: schemas.Span{Start: ref.Start, End: r.Words[first].End}, Type: Act})
+				span := schemas.Span{Start: ref.Start, End: r.Words[first].End}
+				apart = append(apart, schemas.Reference{Span: span, Type: Act})
 				ref.Start = r.Words[second].Start
 			}
 		}

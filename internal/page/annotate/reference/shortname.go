@@ -15,8 +15,8 @@ import (
 var (
 	initials = regexp.MustCompile(`^[A-Z][A-Za-z]{0,6}[A-Z]s?$`)
 	// These stand for an act wherever they are, unless the text spells them out as something else.
-	wellKnown = prose.SetOf(`bsa hipaa fatca fcra respa tila ferpa coppa glba erisa ieepa fcpa ccpa pipeda fsma poca pmla
-		uapa tfeu teu crd ivdr mifid uncac`)
+	wellKnown = prose.SetOf(`bsa hipaa fatca fcra respa tila ferpa coppa glba erisa ieepa fcpa ccpa pipeda fsma poca
+		pmla uapa tfeu teu crd ivdr mifid uncac`)
 	// These are a subject's, and no instrument's.
 	subjects = prose.SetOf("kyc aml cft cdd edd ict it gmp sop mou lcr nsfr pep str sar api rba rto rpo")
 )
@@ -165,9 +165,10 @@ var (
 	beforeName = prose.SetOf("in with per of")
 	articles   = prose.SetOf("a an each every any")
 	// These can follow a whole name. Any other word is one that the name describes.
-	afterName = prose.SetOf(`and or and/or nor but of in on to for with by as at from under before after during within than that which
-		where when if unless is are was were has have shall must may should will can do does apply applies require
-		requires provide provides the a an also not above below regarding concerning relating including`)
+	afterName = prose.SetOf(`and or and/or nor but of in on to for with by as at from under before after during within
+		than that which where when if unless is are was were has have shall must may should will can do does apply
+		applies require requires provide provides the a an also not above below regarding concerning relating
+		including`)
 )
 
 // isOneOfMany is true of the initials in "an LFI" and "the firm’s MLRO", but not in "a TILA claim".
@@ -221,14 +222,15 @@ func (r reader) signOfAbbreviation(i, bracket int, found []schemas.Reference) si
 }
 
 // What is cited after these is an instrument.
-var citing = prose.PhrasesOf(`pursuant to, in accordance with, according to, as per, defined in, set out in, provided in,
-	specified in, provisions of, mentioned in, prescribed in, contravention of, breach of, violation of, offence under,
-	requirements of, obligations under, required under, meaning of, registered under, licensed under, issued under,
-	defined under, specified under, prescribed under, made under, required by, read with, read together with,
-	in conjunction with, stipulated in, stipulated under, outlined in, laid down in, contained in, in terms of,
-	comply with, compliance with, in line with, consistent with, refer, refer to, given in, assigned in, assigned to it in,
-	assigned to them in, given to it in, given to them in, stated in, provided under, approved under, authorised under,
-	established under, designated under, notified under, empowered under, conferred by, conferred under`)
+var citing = prose.PhrasesOf(`pursuant to, in accordance with, according to, as per, defined in, set out in,
+	provided in, specified in, provisions of, mentioned in, prescribed in, contravention of, breach of, violation of,
+	offence under, requirements of, obligations under, required under, meaning of, registered under, licensed under,
+	issued under, defined under, specified under, prescribed under, made under, required by, read with,
+	read together with, in conjunction with, stipulated in, stipulated under, outlined in, laid down in, contained in,
+	in terms of, comply with, compliance with, in line with, consistent with, refer, refer to, given in, assigned in,
+	assigned to it in, assigned to them in, given to it in, given to them in, stated in, provided under,
+	approved under, authorised under, established under, designated under, notified under, empowered under,
+	conferred by, conferred under`)
 
 // isCited reports whether the words before word i introduce an instrument.
 func (r reader) isCited(i int, found []schemas.Reference) bool {

@@ -217,8 +217,8 @@ var (
 	decimal     = regexp.MustCompile(`^[1-9][0-9]?(?:\.[0-9]{1,3})+$`)
 )
 
-// endOfBareNumber gives the word after the number in "the matters in (i);", "referred to in (4)" or "in 4.1 above", or i
-// if none starts at word i.
+// endOfBareNumber gives the word after the number in "the matters in (i);", "referred to in (4)" or "in 4.1 above",
+// or i if none starts at word i.
 func (r reader) endOfBareNumber(i int) int {
 	isPointedAt := r.Ending(pointsAt, i) > 0
 	switch {

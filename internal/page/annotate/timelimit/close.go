@@ -15,8 +15,8 @@ var (
 		calendar financial fiscal accounting reporting business working trading banking`)
 	laterPeriod = prose.SetOf("next following succeeding subsequent")
 	everyPeriod = prose.SetOf("each every")
-	byTime      = prose.PhrasesOf(`by, before, within, prior to, on or before, no later than, not later than, by no later than,
-		by not later than, latest by, at the latest by`)
+	byTime      = prose.PhrasesOf(`by, before, within, prior to, on or before, no later than, not later than,
+		by no later than, by not later than, latest by, at the latest by`)
 	atTime = prose.PhrasesOf("at, on")
 )
 

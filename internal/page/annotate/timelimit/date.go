@@ -152,9 +152,9 @@ var (
 		at the latest on, at the latest, latest by, up to, due on, deadline of, deadline is, expires on, expire on,
 		expires, within, not beyond, upto, up till, ceases to have effect on, by close of business on,
 		by the close of business on, before close of business on, before the close of business on,
-		by the end of the day on, by the end of business on, on or by, valid until, inoperative on, cease to have effect on,
-		cease to be effective on, ceases to be effective on, cease to apply on, ceases to apply on, will end on,
-		shall end on`)
+		by the end of the day on, by the end of business on, on or by, valid until, inoperative on,
+		cease to have effect on, cease to be effective on, ceases to be effective on, cease to apply on,
+		ceases to apply on, will end on, shall end on`)
 	fromWords = prose.PhrasesOf(`from, as from, as of, beginning, beginning on, beginning from, starting, starting on,
 		starting from, commencing, commencing on, commencing from, effective, effective on, effective from,
 		effective as of, with effect from, w . e . f ., on and after, on and from, on or after`)

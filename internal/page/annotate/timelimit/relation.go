@@ -132,39 +132,6 @@ func (r reader) periodLimit(p period) match {
 	return m
 }
 
-// inheritedRelation is for a period whose governor stands apart from it: "within— (a) 21 days; or (b) 28 days" and
-// "within such period, not exceeding 60 days".
-func (r reader) inheritedRelation(s setting) string {
-	const reach = 60
-	isItem := r.isBracketedNumber(s.lead - 3)
-	isAside := s.upper && r.At(s.lead-1) == ","
-	if isAside && r.At(s.lead-4) == "within" && nouns[r.At(s.lead-2)] {
-		return schemas.RelationWithin
-	}
-	for at := s.lead - 3; isItem && at > r.SentenceStart(s.lead, reach); at-- {
-		if r.At(at) != "(" || !firstItems[r.At(at+1)] || !r.isBracketedNumber(at) {
-			continue
-		}
-		lead := at
-		if !r.IsWord(lead - 1) {
-			lead--
-		}
-		lead -= r.Ending(oneOf, lead)
-		switch {
-		case r.Ending(deadlineWords, lead) > 0:
-			return schemas.RelationWithin
-		case r.At(lead-1) == "for":
-			return schemas.RelationFor
-		}
-	}
-	return ""
-}
-
-var (
-	firstItems = prose.SetOf("a i 1")
-	oneOf      = prose.PhrasesOf("the earlier of, the later of, the earliest of, the latest of, the longer of")
-)
-
 // afterAside passes over ", excluding weekends," and "(or such longer time as may be allowed)".
 func (r reader) afterAside(i int) int {
 	const longestAside = 14
@@ -353,7 +320,8 @@ func (r reader) isQualifying(i int) bool {
 
 // isGiven is true of the words after "a trial period of 30 days" in "shall be allowed".
 func (r reader) isGiven(i int) bool {
-	return modals[r.At(i)] && r.At(i+1) == "be" && (allows[r.At(i+2)] || r.At(i+2) == "provided" || r.At(i+2) == "granted")
+	verb := r.At(i + 2)
+	return modals[r.At(i)] && r.At(i+1) == "be" && (allows[verb] || verb == "provided" || verb == "granted")
 }
 
 func (r reader) hasParticiple(i int) bool {
