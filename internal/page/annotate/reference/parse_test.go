@@ -108,6 +108,8 @@ func TestRulesMendWhatTheTaggerGave(t *testing.T) {
 		{"Keep sales under the {FTR} threshold, and keep the instructions ({IFU}).", ""},
 		{"Obey the Ferry Services Act (FSA), and ask the FCA.", "Ferry Services Act|FSA"},
 		{"Obey the Guidelines for Ferry Operators (FOs).", "Guidelines for Ferry Operators"},
+		{"See [section 9], {FYC} and [section 5] of the {Fy.P.C}.", "section 9|FYC|section 5|Fy.P.C"},
+		{"Under [section 9], {VFC} must reply.", "section 9"},
 		{"[Section 9] of the FYA makes it an offence.", "Section 9|FYA"},
 		{"Give the Crew Roll Directory (CRD) number.", ""},
 		{

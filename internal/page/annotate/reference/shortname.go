@@ -27,7 +27,9 @@ func (r reader) withoutBareInitials(found []schemas.Reference) (rest []schemas.R
 	suggested = map[string]bool{}
 	for _, ref := range found {
 		word := string(r.text[ref.Start:ref.End])
-		if ref.Type == Act && bareWord.MatchString(word) && word != "Constitution" {
+		i := r.wordAt(ref.Start)
+		isDotted := strings.Contains(word, ".") && r.ownsUnit(i, found, false) // "section 5 Fy.A"
+		if ref.Type == Act && bareWord.MatchString(word) && word != "Constitution" && !isDotted {
 			suggested[word] = true
 		} else {
 			rest = append(rest, ref)
@@ -61,7 +63,9 @@ func (r reader) shortNames(found []schemas.Reference, suggested map[string]bool)
 		candidates = append(candidates, i)
 		name := r.Text(i)
 		signs[name] = max(signs[name], r.signOf(i, found, suggested[name]))
-		if before := r.previousInList(i); isAct(before) && endsAsAct(name) && !r.opensPhrase(i) {
+		before := r.previousInList(i)
+		followsAct := isAct(before) || (suggested[name] && r.endsReference(before+1, found, Act))
+		if followsAct && endsAsAct(name) && !r.opensPhrase(i) {
 			signs[name] = max(signs[name], likelyAct) // "the FYA, IFYA or DFYA"
 		}
 	}
@@ -149,8 +153,10 @@ func (r reader) ownsUnit(i int, found []schemas.Reference, isSuggested bool) boo
 	switch {
 	case r.endsReference(i, found, Unit):
 		return true
+	case isSuggested && r.At(i-1) == ",":
+		return followsUnit && !modals[r.At(i+1)]
 	case isSuggested && (r.At(link) == "of" || r.At(link) == "to"):
-		return followsUnit || prose.StartsWithDigit(r.At(link-1))
+		return followsUnit || (r.At(link) == "of" && (prose.StartsWithDigit(r.At(link-1)) || r.At(link-1) == ")"))
 	}
 	return followsUnit && r.At(link) == "of"
 }
@@ -162,6 +168,7 @@ func endsAsAct(initials string) bool {
 }
 
 var (
+	modals     = prose.SetOf("shall must may should will can")
 	beforeName = prose.SetOf("in with per of")
 	articles   = prose.SetOf("a an each every any")
 	// These can follow a whole name. Any other word is one that the name describes.
