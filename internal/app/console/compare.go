@@ -50,7 +50,7 @@ func sideOf(v *view, byClauses bool) side {
 	for _, p := range v.Provisions {
 		node := tree.Clause{
 			Parent: tree.NoParent, Role: schemas.RoleParagraph, Citation: p.Citation, Certain: p.CitationCertain,
-			Text: p.Text, Lead: leadOf(p.Text), Parts: p.Parts,
+			Text: p.Text, Lead: marker.Lead(p.Text), Parts: p.Parts,
 		}
 		s.Clauses = append(s.Clauses, document.Clause{Clause: node, ID: p.ID, ProvisionID: p.ID})
 	}
@@ -77,15 +77,6 @@ func treeOf(events []*schemas.Clause) []document.Clause {
 		clauses[i] = document.Clause{Clause: node, ID: c.ID, ProvisionID: c.ProvisionID}
 	}
 	return clauses
-}
-
-// leadOf gives the length of the number that opens a text.
-func leadOf(text string) int {
-	_, words, isNumbered := marker.Cut(text)
-	if !isNumbered {
-		return 0
-	}
-	return len(text) - len(words)
 }
 
 // record gives a clause's provision, or else the clause as a provision with no kind, and the role of either.

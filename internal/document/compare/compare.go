@@ -6,10 +6,7 @@
 // compared with, so no edit is too small to see.
 package compare
 
-import (
-	"regstream/internal/document"
-	"regstream/internal/text/marker"
-)
+import "regstream/internal/document"
 
 // Alignment pairs the tokens of two versions. A token has one partner at most.
 type Alignment struct {
@@ -49,15 +46,3 @@ func (a *Alignment) Heir(clause int) int { return a.old.holder(clause) }
 
 // Source gives the old clause that a new one comes from or was split from, or [None].
 func (a *Alignment) Source(clause int) int { return a.now.holder(clause) }
-
-// leadOf gives the length of the numbers that open a text.
-func leadOf(text string) int {
-	rest := text
-	for {
-		_, after, ok := marker.Cut(rest)
-		if !ok {
-			return len(text) - len(rest)
-		}
-		rest = after
-	}
-}

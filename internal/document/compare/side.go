@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"regstream/internal/document"
+	"regstream/internal/text/marker"
 	"regstream/schemas"
 )
 
@@ -66,7 +67,7 @@ func (l *lexicon) addClause(s *side, clause int) {
 	case schemas.RoleFootnote:
 		lead = len(footnoteLabel.FindString(c.Text))
 	case schemas.RoleContents:
-		lead = leadOf(c.Text)
+		lead = marker.Lead(c.Text)
 	}
 	s.first = append(s.first, len(s.tokens))
 	add(0, lead)

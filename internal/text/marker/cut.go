@@ -114,6 +114,19 @@ func Cut(line string) (mark Mark, rest string, ok bool) {
 	return mark, strings.TrimSpace(line[end:]), true
 }
 
+// Lead gives the length of the marks that open a text, as in "9 (1) A bank must", with the space after them. A bare
+// figure or a reference after the first, as in "(2) Article 5 applies", is one of the text's words.
+func Lead(text string) int {
+	rest := text
+	for {
+		mark, after, ok := Cut(rest)
+		if !ok || (rest != text && mark.Form == Bare) {
+			return len(text) - len(rest)
+		}
+		rest = after
+	}
+}
+
 // numberOpening gives what [listMark] finds, but spares it the commonest numbers: "(a)", "(12)" and "12.".
 func numberOpening(text string) string {
 	word, _, _ := strings.Cut(text, " ")

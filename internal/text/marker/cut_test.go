@@ -7,6 +7,20 @@ import (
 	"regstream/internal/text/marker"
 )
 
+func TestLeadHasEveryMarkOfALineButNoFigureOfItsWords(t *testing.T) {
+	for lead, words := range map[string]string{
+		"":              "A bank must pay.",
+		"9 (1) (a) ":    "A bank must pay.",
+		"Article 4 1. ": "A bank must pay.",
+		"(2) ":          "Article 5 applies.",
+		"7. (1) ":       "30 days are allowed.",
+	} {
+		if got := marker.Lead(lead + words); got != len(lead) {
+			t.Errorf("Lead(%q) = %d, want %d", lead+words, got, len(lead))
+		}
+	}
+}
+
 func TestCutGivesTheMarkThatOpensALine(t *testing.T) {
 	for _, c := range []struct{ line, mark, cited, rest string }{
 		{"(iia) the payer", "(iia)", "iia", "the payer"},
