@@ -124,8 +124,7 @@ func (c *comparison) isAdded(now *unit, d Difference) bool {
 		return true
 	}
 	replaces := slices.ContainsFunc(now.before, func(t token) bool { return c.old.differs(int(t.at)) })
-	hasAncestor := now.kin != nil || c.now.kin[c.now.head(now)] != None
-	return !replaces && !hasAncestor && (now.isNew || c.now.isMostlyGone(now))
+	return !replaces && !c.hasAncestor(now) && (now.isNew || c.now.isMostlyGone(now))
 }
 
 func (c *comparison) isFootnote(d Difference) bool {

@@ -76,16 +76,40 @@ func (a *Alignment) newComparison() *comparison {
 		}
 	}
 	for _, now := range c.news.all {
+		if !c.hasAncestor(now) && a.now.isMostlyGone(now) {
+			c.returnBorrowed(now)
+		}
 		head := a.now.head(now)
 		_, differing := a.now.count(a.now.whole(head))
-		hasAncestor := now.kin != nil || a.now.kin[head] != None
-		now.isNew = !hasAncestor && differing > 0 && a.now.isUnpaired(a.now.wordsOrNumber(head))
+		now.isNew = !c.hasAncestor(now) && differing > 0 && a.now.isUnpaired(a.now.wordsOrNumber(head))
 	}
 	c.disownStrays()
 	for _, old := range c.olds.all {
 		c.shareOut(old)
 	}
 	return c
+}
+
+// hasAncestor is true of a new unit that is the later state of an old one, or starts with that of an old clause.
+func (c *comparison) hasAncestor(now *unit) bool {
+	return now.kin != nil || c.now.kin[c.now.head(now)] != None
+}
+
+// returnBorrowed unpairs the words that a mostly new unit has taken from clauses that live on elsewhere. It is then
+// added whole, and those are seen to lose them.
+func (c *comparison) returnBorrowed(now *unit) {
+	for _, clause := range now.clauses {
+		r := c.now.whole(clause)
+		for at := r.from; at < r.to; at++ {
+			lender := c.now.partnerClause(at)
+			if lender == None || c.old.floats[lender] || c.now.floats[clause] {
+				continue
+			}
+			if heir := c.old.kin[lender]; heir != None && c.news.byClause[heir] != now {
+				c.now.unpair(stretch{at, at + 1})
+			}
+		}
+	}
 }
 
 // disownStrays unpairs the clauses that have left a provision for another, which is an edit to both.

@@ -64,6 +64,23 @@ func TestEachEditIsReportedAsWhatItIs(t *testing.T) {
 	}
 }
 
+func TestAMostlyNewSubsectionIsAddedAndItsSectionLosesTheWordsThatItTook(t *testing.T) {
+	const (
+		appoint = "The Minister shall name a surveyor to inspect each ferry that has run aground in the strait"
+		assess  = "fix, under the harbour rules, the sum that is due to the owner of the cargo"
+		finding = "If a surveyor finds that its master sailed too fast, too late or without any pilot on board, " +
+			"and no storm can excuse this, then she shall "
+	)
+	first := after(t, nil, given("⟦1 "+appoint+" and "+assess+".⟧\n"+third))
+	want := "amended 1 >1(1) del(1) ins(1 (1)) del(and " + assess + "); added >1(2)"
+	for _, tail := range []string{assess, edited(assess, "the cargo", "a hull")} {
+		second := after(t, first, given("⟦1 (1) "+appoint+".⟧\n⟦(2) "+finding+tail+".⟧\n"+third))
+		if got := summary(second); got != want {
+			t.Errorf("with %q: got %s, want %s", tail, got, want)
+		}
+	}
+}
+
 // wobble marks the act's provisions as another model might: it misses some, joins some and splits some.
 func wobble(rng *rand.Rand, text string) string {
 	text = regexp.MustCompile(`⟧\n⟦|\. The|⟦[^⟧]*⟧`).ReplaceAllStringFunc(text, func(found string) string {
