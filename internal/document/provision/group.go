@@ -115,6 +115,8 @@ func (f *finder) joins(g *group, clause int) bool {
 		return true
 	case past.Provision != nil && past.Provision == g.past && f.keepsBoundaries(g, clause):
 		return true
+	case f.points[clause]:
+		return false
 	case f.isInTitledList(g, clause):
 		return true
 	case c.Role == schemas.RoleHeading:

@@ -54,6 +54,7 @@ type finder struct {
 	first  *schemas.PageResult
 	past   []Past
 	covers []cover
+	points []bool // by clause: it is an amending point that stands on its own
 }
 
 // Find gives a version's provisions in order. pages are those that it was read from. past has an entry for each clause.
@@ -71,6 +72,7 @@ func Find(
 	for i := range v.Clauses {
 		v.Clauses[i].Amends = amends[i]
 	}
+	f.points = f.amendingPoints()
 	var all []Found
 	byClause := map[int]*schemas.Provision{}
 	for _, g := range f.groups() {

@@ -95,6 +95,15 @@ func TestTheTreeMendsTheSnippets(t *testing.T) {
 			"⟦1. A bank must keep records.⟧\n\n2. This Act comes into force on 1 May 2031.",
 			"1: 1. A bank must keep records. | 2: 2. This Act comes into force on 1 May 2031.",
 		},
+		"points that amend several articles": {
+			"⟦Article 1\n\nDirective 2031/7/EU is amended as follows:\n\n(1) Article 2 is amended as follows:\n\n" +
+				"(a) paragraph 1 is deleted;\n\n(b) paragraph 3 is deleted;⟧\f⟦(2) in Article 5, point (a) is deleted;" +
+				"\n\n(3) Article 6 is replaced by the following:\n\n‘A ferry must ring.’.⟧",
+			"Article 1: Directive 2031/7/EU is amended as follows: | Article 1(1): (1) Article 2 is amended as " +
+				"follows: (a) paragraph 1 is deleted; (b) paragraph 3 is deleted; | " +
+				"Article 1(2): (2) in Article 5, point (a) is deleted; | " +
+				"Article 1(3): (3) Article 6 is replaced by the following: ‘A ferry must ring.’.",
+		},
 		"a proviso": {
 			"⟦1. A bank must keep records:⟧\n\nProvided that it may copy them.",
 			"1: 1. A bank must keep records: Provided that it may copy them.",
