@@ -97,6 +97,7 @@ type surroundings struct {
 	numbered *node // the latest that has a number
 	section  *node // the latest such as "Article 5"
 	heading  bool  // one with no number has come since then
+	unread   bool  // that may name a unit whose word we don't know
 }
 
 func (s *surroundings) pass(n *node) {
@@ -107,9 +108,10 @@ func (s *surroundings) pass(n *node) {
 		s.section = n
 	}
 	if n.number != nil {
-		s.numbered, s.heading = n, false
+		s.numbered, s.heading, s.unread = n, false, false
 	} else if n.Heading {
 		s.heading = true
+		s.unread = s.unread || n.MayNameUnit()
 	}
 }
 
@@ -167,7 +169,7 @@ func (c *citer) isOutOfPlace(n *node, before surroundings) bool {
 	if n.previous != nil {
 		return false
 	}
-	if before.heading && endsText(outer) {
+	if (before.heading && endsText(outer)) || (before.unread && isLast(outer)) {
 		return true // the heading may be that of an annex or of an explanatory note
 	}
 	isNoteToTable := outer.Kind == passage.Row && n.Kind != passage.Row && n.First().Block.Cell == nil &&
@@ -175,11 +177,13 @@ func (c *citer) isOutOfPlace(n *node, before surroundings) bool {
 	return isNoteToTable || (isAfterGap(outer.next) && before.last.number == nil)
 }
 
-// endsText is true of a paragraph that announces nothing, if no number goes on after it or after any that it is in.
+// endsText is true of a paragraph that announces nothing, and is the text's last.
 func endsText(n *node) bool {
-	if n.Heading || passage.LeadsIn(n.Last().Text) {
-		return false
-	}
+	return !n.Heading && !passage.LeadsIn(n.Last().Text) && isLast(n)
+}
+
+// isLast reports whether no number goes on after a node, or after any that it is in.
+func isLast(n *node) bool {
 	for n != nil && n.next == nil {
 		n = n.above
 	}

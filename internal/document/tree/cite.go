@@ -90,6 +90,9 @@ func (c *citer) noteDivisions(n *node) {
 		c.divisions[n] = c.divisions[n.previous] && n.above == n.previous.above
 	case numbering.Division:
 		c.divisions[n] = true
+		if n.above != nil && n.above.Mark.Unit.Word == "section" && n.Mark.Unit.IsUnderSection() {
+			c.divisions[n.above] = true
+		}
 	case numbering.Heading:
 		isInSection := n.above != nil && n.above.number.Rank != numbering.Annex && !c.divisions[n.above]
 		c.divisions[n] = !strings.HasSuffix(n.number.Reading.Style, "1") && !isInSection

@@ -38,7 +38,9 @@ func markHiddenNumbers(nodes []*node) {
 			last, isAfterEnd = n, false
 			continue
 		}
-		isAfterEnd = isAfterEnd || (n.Heading && !n.Quoted && last != nil && !n.First().IsMarkup() && endsText(last))
+		if n.Heading && !n.Quoted && last != nil {
+			isAfterEnd = isAfterEnd || (!n.First().IsMarkup() && endsText(last)) || (n.MayNameUnit() && isLast(last))
+		}
 		isRefused := n.Mark != nil && !isBullet(n) && n.Evidence >= passage.Likely && !n.Quoted
 		isEcho := isRefused && last != nil && nodes[i-1] == last && last.Mark.Name == n.Mark.Name
 		isBeforeGap := last != nil && isAfterGap(last.next) && n.Kind == passage.Body

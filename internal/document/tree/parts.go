@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (c *citer) findTitledParts(nodes []*node, words *passage.Words) {
 		form        marker.Form
 		rank        numbering.Rank
 	}
-	longestOf := map[list]*series{} // so far
+	longestOf := map[list]run{} // so far
 	var open *part
 	afterNumber := 0
 	for i, n := range nodes {
@@ -36,20 +37,65 @@ func (c *citer) findTitledParts(nodes []*node, words *passage.Words) {
 		}
 		if c.isOutermost(n) {
 			kind := list{n.above, n.Mark.Unit.Word, n.number.Reading.Style, n.Mark.Form, n.number.Rank}
-			longest, own := longestOf[kind], c.series[n]
+			longest, hasEarlier := longestOf[kind]
+			own := run{series: c.series[n]}
+			if n.previous == nil {
+				own.heading = headingBefore(n, nodes[afterNumber:i])
+			}
 			// What follows a covering letter's few paragraphs is the text itself.
-			if longest != nil && startsAtOne(n) && !own.outruns(longest) {
-				title := titleBefore(n, nodes[afterNumber:i], words)
+			if hasEarlier && startsAtOne(n) && !own.outruns(longest.series) {
+				title := titleOf(own.heading, words)
 				if title != "" || n.number.Rank <= numbering.Heading {
 					open = &part{title: title, first: i, last: own.last}
-					leaveDivision(n, longest)
+					leaveDivision(n, longest.series)
+				}
+				if title != "" && !appendage.MatchString(title) && longest.isPeerOf(own, nodes) {
+					longest.makePart(nodes[:i], titleOf(longest.heading, words))
 				}
 			}
-			if longest == nil || own.reach() > longest.reach() {
+			if !hasEarlier || own.reach() > longest.reach() {
 				longestOf[kind] = own
 			}
 		}
 		n.part, afterNumber = open, i+1
+	}
+}
+
+// run is a series of outermost numbers, and the heading that it starts under, or nil.
+type run struct {
+	*series
+	heading *node
+}
+
+// appendage is in the title of a part that only rounds off the main text.
+var appendage = regexp.MustCompile(
+	`(?i)transit(?:ional|oi?r)|supplementa|explanatory|\bfinal(?:es)?\b|adicional|übergangs|schluss|przejściow|końcow`)
+
+// isPeerOf reports whether a run that is in no part is the first of several, as a later one shows. Its heading looks
+// the same, and is above all of it. The main text of a law is far longer than what is added to it.
+func (r run) isPeerOf(later run, nodes []*node) bool {
+	if r.heading == nil || nodes[r.first].part != nil || r.outruns(later.series) {
+		return false
+	}
+	isRival := func(n *node) bool { return isTitle(n) && isAsProminent(n, r.heading) }
+	isAlike := isAsProminent(r.heading, later.heading) && isAsProminent(later.heading, r.heading)
+	return isAlike && !slices.ContainsFunc(nodes[r.first:r.last], isRival)
+}
+
+// makePart makes a part of a run that has been passed, if it has a title.
+func (r run) makePart(nodes []*node, title string) {
+	if title == "" {
+		return
+	}
+	p := &part{title: title, first: r.first, last: r.last}
+	for _, n := range nodes[r.first:] {
+		if n.number == nil {
+			continue
+		}
+		if n.part != nil || p.endsAt(n) {
+			return
+		}
+		n.part = p
 	}
 }
 
@@ -82,18 +128,24 @@ func leaveDivision(first *node, before *series) {
 	}
 }
 
-// titleBefore gives the words of the most prominent heading among the nodes before a part's first number, or "" if
-// none is fit to cite.
-func titleBefore(first *node, before []*node, words *passage.Words) string {
-	const longestTitle = 100 // bytes
-	var heading *node
+// headingBefore gives the most prominent heading among the nodes before a part's first number, or nil.
+func headingBefore(first *node, before []*node) (heading *node) {
 	for _, n := range before {
 		isNear := n.First().Page == first.First().Page || n.place == first.place-1 || n.First().Level() > 0
-		isTitle := n.Heading && !n.Quoted && n.Mark == nil && !strings.HasPrefix(n.First().Text, "(")
-		if isNear && isTitle && (heading == nil || isAsProminent(n, heading)) {
+		if isNear && isTitle(n) && (heading == nil || isAsProminent(n, heading)) {
 			heading = n
 		}
 	}
+	return heading
+}
+
+func isTitle(n *node) bool {
+	return n.Heading && !n.Quoted && n.Mark == nil && !strings.HasPrefix(n.First().Text, "(")
+}
+
+// titleOf gives the words of a heading, or "" if it is nil or not fit to cite.
+func titleOf(heading *node, words *passage.Words) string {
+	const longestTitle = 100 // bytes
 	if heading == nil {
 		return ""
 	}

@@ -123,6 +123,80 @@ func TestNumbersThatStartAgainAreCitedWithTheirHeading(t *testing.T) {
 	})
 }
 
+func TestTheFirstOfSeveralTitledPartsHasItsTitleToo(t *testing.T) {
+	wantOutlines(t, map[string]string{
+		"parts alike": `
+			BANKS                   | <heading>
+			1. A bank must report.  | BANKS, 1
+			Payments                | <heading>
+			2. A bank must pay:     | BANKS, 2
+			(a) in cash.            | BANKS, 2(a)
+			FUNDS                   | <heading>
+			1. A fund must report.  | FUNDS, 1
+			2. A fund must pay.     | FUNDS, 2`,
+		"a heading over only some of the first": `
+			REPORTS                 | <heading>
+			1. A bank must report.  | 1
+			PAYMENTS                | <heading>
+			2. A bank must pay.     | 2
+			FUNDS                   | <heading>
+			1. A fund must report.  | FUNDS, 1
+			2. A fund must pay.     | FUNDS, 2`,
+		"a law and what rounds it off": `
+			BANKS ACT               | <heading>
+			1. A bank must report.  | 1
+			2. A bank must pay.     | 2
+			TRANSITIONAL RULES      | <heading>
+			1. A bank may wait.     | TRANSITIONAL RULES, 1
+			2. It must not wait long. | TRANSITIONAL RULES, 2`,
+	})
+}
+
+func TestRarerUnitWordsAreRead(t *testing.T) {
+	wantOutlines(t, map[string]string{
+		"French": `
+			TITRE Ier              | Titre I <heading>
+			Section unique         | Titre I, Section unique <heading>
+			Sous-section 1         | Titre I, Section unique, Sous-section 1 <heading>
+			Article 1er            | Article 1 <heading>
+			Le bac doit sonner.    | Article 1
+			Pièce jointe 1         | Pièce jointe 1 <heading>
+			1. Il doit tinter.     | Pièce jointe 1, 1
+			2. Il doit luire.      | Pièce jointe 1, 2`,
+		"German": `
+			Erstes Hauptstück      | Erstes Hauptstück <heading>
+			1. Abschnitt           | Erstes Hauptstück, Abschnitt 1 <heading>
+			Paragraf 1             | Paragraf 1 <heading>
+			Die Fähre muss läuten. | Paragraf 1
+			2. Abschnitt           | Erstes Hauptstück, Abschnitt 2 <heading>
+			Paragraf 2             | Paragraf 2 <heading>
+			Der Kahn muss hupen.   | Paragraf 2`,
+		"Spanish": `
+			CAPITULO I                    | Capitulo I <heading>
+			Artículo único                | Artículo único <heading>
+			El barco debe sonar.          | Artículo único
+			Disposición adicional primera | Disposición adicional 1 <heading>
+			1. El bote debe pitar.        | Disposición adicional 1(1)
+			2. El yate debe parar.        | Disposición adicional 1(2)`,
+		"Polish": `
+			Rozdział 1                 | Rozdział 1 <heading>
+			Podrozdział 1              | Rozdział 1, Podrozdział 1 <heading>
+			Art. 1. Prom musi dzwonić. | Art. 1
+			Art. 2. Prom musi stać.    | Art. 2
+			Rozdział 2                 | Rozdział 2 <heading>
+			Art. 3. Łódź musi trąbić.  | Art. 3
+			Aneks nr 1                 | Aneks 1 <heading>
+			1. Jacht musi stać.        | Aneks 1, 1
+			2. Jacht musi płynąć.      | Aneks 1, 2`,
+		"a word that we don't know": `
+			Article 1              | Article 1 <heading>
+			A ferry must ring.     | Article 1
+			Bijlage II             | Article 1? <heading>
+			1. A tug must hoot.    | Article 1(1)?
+			2. A tug must stop.    | Article 1(2)?`,
+	})
+}
+
 func TestAListGoesOnAfterTheNotesInIt(t *testing.T) {
 	wantOutlines(t, map[string]string{"though it has lost a number": `
 		(a) A ferry must do these things. | (a)

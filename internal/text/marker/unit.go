@@ -25,82 +25,11 @@ type Unit struct {
 	Class Class
 }
 
-// unitWords has each unit's words in English, French, German, Spanish and Polish. The first is its Unit.Word.
-//
-//nolint:misspell // Some of them are French.
-var unitWords = map[Class][]string{
-	Annex: {
-		"annex annexure annexe anhang anexo załącznik", "schedule", "appendix appendice anlage apéndice dodatek",
-		"attachment", "exhibit", "supplement",
-	},
-	Division: {
-		"book livre buch libro księga", "title titre titel título tytuł", "subtitle", "part partie teil parte część",
-		"subpart sub-part", "chapter chapitre kapitel capítulo rozdział", "subchapter sub-chapter", "division dział",
-		"subdivision sous-section unterabschnitt subsección",
-	},
-	Section: {
-		"article art. artikel artículo articulo artykuł", "section sec. abschnitt sección oddział", "§",
-		"rule règle regel regla", "regulation", "clause", "principle principe grundsatz principio zasada",
-		"recommendation recommandation empfehlung recomendación rekomendacja", "guideline leitlinie directriz wytyczna",
-		"parágrafo",
-	},
-	Commentary: {
-		"guidance commentary commentaire erläuterung erläuterungen comentario komentarz", "notes",
-		"example examples illustration illustrations exemple beispiel ejemplo przykład",
-	},
-}
+// IsUnderSection is true of a division that a section such as "Section 2" may be made of.
+func (u Unit) IsUnderSection() bool { return u.Word == "subdivision" || u.Word == "paragraphe" }
 
-// ordinalWords has the stems of the ordinals from one.
-var ordinalWords = []string{
-	"first one premier première 1er erste erster erstes primero primera pierwszy pierwsza",
-	"second two deuxième zweiter zweites segundo segunda drugi druga",
-	"third three troisième dritter drittes tercero tercera trzeci trzecia",
-	"fourth four quatrième vierter viertes cuarto cuarta czwarty czwarta",
-	"fifth five cinquième fünfter fünftes quinto quinta piąty piąta",
-	"sixth six sixième sechster sechstes sexto sexta szósty szósta",
-	"seventh seven septième siebter siebtes séptimo séptima siódmy siódma",
-	"eighth eight huitième achter achtes octavo octava ósmy ósma",
-	"ninth nine neuvième neunter neuntes noveno novena dziewiąty dziewiąta",
-	"tenth ten dixième zehnter zehntes décimo décima dziesiąty dziesiąta",
-	"eleventh eleven undécimo", "twelfth twelve duodécimo", "thirteenth thirteen decimotercero",
-	"fourteenth fourteen decimocuarto", "fifteenth fifteen decimoquinto", "sixteenth sixteen decimosexto",
-	"seventeenth seventeen decimoséptimo", "eighteenth eighteen decimoctavo", "nineteenth nineteen decimonoveno",
-	"twentieth twenty vigésimo vigésima",
-}
-
-var units, ordinals = indexWords()
-
-func indexWords() (map[string]Unit, map[string]int) {
-	units, ordinals := map[string]Unit{}, map[string]int{}
-	for class, groups := range unitWords {
-		for _, group := range groups {
-			words := strings.Fields(group)
-			for _, word := range words {
-				units[word] = Unit{Word: words[0], Class: class}
-			}
-		}
-	}
-	for i, group := range ordinalWords {
-		for word := range strings.FieldsSeq(group) {
-			ordinals[word] = i + 1
-		}
-	}
-	return units, ordinals
-}
-
-// UnitOf gives the unit that a word names, in any case, or the zero Unit.
-func UnitOf(word string) Unit { return units[strings.ToLower(word)] }
-
-// UnitCalled gives the unit that has a [Unit.Word]. A word that we don't know is a document's own for its provisions.
-func UnitCalled(word string) Unit {
-	if unit := UnitOf(word); unit.Class != 0 || word == "" {
-		return unit
-	}
-	return Unit{Word: strings.ToLower(word), Class: Section}
-}
-
-// Ordinal gives the value of a word such as "Second", or 0.
-func Ordinal(word string) int { return ordinals[strings.ToLower(word)] }
+// IsAfterArticles is true of a Spanish law's closing provisions, which are in none of its titles or articles.
+func (u Unit) IsAfterArticles() bool { return strings.HasPrefix(u.Word, "disposición ") }
 
 var unitNumber = longest(`^(?:\d{1,4}(?:[ -]?` + latin + `| ` + titledLatin + `(?: \d{1,2}\b)?|/\d{1,2}` +
 	`|-?[A-Za-z]{1,3})?(?:[.:\-]\d{1,4}[A-Za-z]{0,2})*` +
@@ -113,15 +42,23 @@ var dash = regexp.MustCompile(` ?[-–] ?`)
 
 // cutUnit is [Cut] for a number that has a unit word.
 func cutUnit(line string) (mark Mark, rest string, ok bool) {
+	if mark, rest, ok = cutFigureFirst(line); ok {
+		return mark, rest, true
+	}
 	word := firstWord(line)
 	if first, _ := utf8.DecodeRuneInString(word); unicode.IsLower(first) || word == "" {
 		return Mark{}, line, false
 	}
-	unit := UnitOf(word)
-	if unit.Class == 0 {
-		return cutOrdinalFirst(line)
+	if unit := UnitOf(word); unit.Class != 0 {
+		return cutNumberOf(unit, word, line)
 	}
-	return cutNumberOf(unit, word, line)
+	if next := firstWord(strings.TrimPrefix(line[len(word):], " ")); next != "" && line[len(word)] == ' ' {
+		words := line[:len(word)+1+len(next)]
+		if unit := UnitOf(words); unit.Class != 0 {
+			return cutNumberOf(unit, words, line)
+		}
+	}
+	return cutOrdinalFirst(line)
 }
 
 // CutAs is [Cut] for a line whose first word is a document's own for its provisions, as in "Standard 4".
@@ -143,17 +80,23 @@ func cutNumberOf(unit Unit, word, line string) (mark Mark, rest string, ok bool)
 		end++
 	}
 	mark = Mark{Text: line[:end], Name: name, Unit: unit, Cited: citedWord(word) + " " + name, Readings: readings}
+	if place := strings.ToLower(number); places[place] != "" {
+		mark.Cited = citedWord(word) + " " + place
+	}
 	return mark, strings.TrimSpace(line[end:]), true
 }
 
 // dressedNumber is a unit's number in brackets, with an ordinal's sign, or after the letter of a French code's part.
-var dressedNumber = regexp.MustCompile(
-	`^(?:\( ?(\d{1,3}) ?\)|(\d{1,3})\.?[º°](-[A-Z]\b)?|([LRD])\. ?(\d{1,4}(?:-\d{1,3})+))`)
+var dressedNumber = regexp.MustCompile(`^(?:\( ?(\d{1,3}) ?\)|(\d{1,3})\.?[º°ª](-[A-Z]\b)?` +
+	`|([1I])(?:er|ER|ᵉʳ|è?re)|([LRD])\. ?(\d{1,4}(?:-\d{1,3})+))`)
 
 // numberOfUnit gives the number that opens a text, as it is printed and as it is cited.
 func numberOfUnit(text string) (printed, name string) {
 	if words, value := cutOrdinal(text); value > 0 {
 		return words, strconv.Itoa(value)
+	}
+	if word := firstWord(text); places[strings.ToLower(word)] != "" {
+		return word, places[strings.ToLower(word)]
 	}
 	if match := dressedNumber.FindStringSubmatch(text); match != nil {
 		return match[0], strings.Join(match[1:], "")
@@ -165,9 +108,6 @@ func numberOfUnit(text string) (printed, name string) {
 // cutOrdinal gives the words of a number that opens a text, such as "Second" or "DÉCIMO PRIMERO", and its value or 0.
 func cutOrdinal(text string) (words string, value int) {
 	words = firstWord(text)
-	if strings.HasPrefix(text, "1er") {
-		words = "1er"
-	}
 	value = Ordinal(words)
 	if value == 0 || value%10 != 0 || strings.IndexAny(text[len(words):], " -") != 0 {
 		return words, value
@@ -203,6 +143,27 @@ func cutOrdinalFirst(line string) (mark Mark, rest string, ok bool) {
 	end := len(line) - len(text) + len(word)
 	cited := citedWord(ordinal) + " " + citedWord(word)
 	mark = Mark{Text: line[:end], Name: name, Unit: unit, Cited: cited, Readings: Readings(name)}
+	return mark, strings.TrimSpace(line[end:]), true
+}
+
+// figureFirst is a German or a French heading whose number comes before its word. No sentence goes on after that.
+var figureFirst = regexp.MustCompile(
+	`^(\d{1,2}[a-z]?|[IVX]{1,5})(?:\. ((?i)buch|teil|titel|kapitel|hauptstück|abteilung|(?:unter)?abschnitt)` +
+		`|(?:è?re|e|ème) ((?i)partie))(?:$|[:.]| [-–—:\p{Lu}])`)
+
+// cutFigureFirst reads "2. Abschnitt" and "1re partie".
+func cutFigureFirst(line string) (mark Mark, rest string, ok bool) {
+	if line == "" || !strings.ContainsAny(line[:1], digits+"IVX") {
+		return Mark{}, line, false
+	}
+	match := figureFirst.FindStringSubmatch(line[:min(len(line), longestMark)])
+	if match == nil {
+		return Mark{}, line, false
+	}
+	name, word := match[1], match[2]+match[3]
+	end := strings.Index(line, word) + len(word)
+	mark = Mark{Text: line[:end], Name: name, Unit: UnitOf(word), Cited: citedWord(word) + " " + name}
+	mark.Readings = Readings(name)
 	return mark, strings.TrimSpace(line[end:]), true
 }
 

@@ -85,7 +85,8 @@ func (from *state) hasPunctuatedParagraph() bool {
 // echoes is true of "7. Name" under the heading "Section 7", which may have a second line.
 func (s *search) echoes(heading *level) bool {
 	isUnder := heading.index == s.index-1 || (heading.index == s.index-2 && s.afterHeading)
-	return isUnder && s.mark.Name == heading.mark.Name && s.mark.Name != "1" && s.rank != Item
+	isOtherUnit := s.mark.Unit.Class != 0 && s.mark.Unit != heading.mark.Unit // Article 2 may open Section 2
+	return isUnder && s.mark.Name == heading.mark.Name && s.mark.Name != "1" && s.rank != Item && !isOtherUnit
 }
 
 func (s *search) namesOpenLevel(from *state) bool {
@@ -329,6 +330,12 @@ func costOfRanks(parent *level, c *candidate) float64 {
 		return 3 // Chapter II is not in Chapter One
 	case c.rank == Commentary && parent.rank >= Commentary:
 		return 1.5
+	case c.mark.Unit.IsAfterArticles() && parent.rank != Annex:
+		return 8
+	case parent.mark.Unit.IsUnderSection() && c.rank <= Division && !c.mark.Unit.IsUnderSection():
+		return 3 // nor is it in a sub-section
+	case parent.mark.Unit.Word == "section" && parent.heading && c.mark.Unit.IsUnderSection():
+		return 0
 	case parent.rank <= c.rank || (parent.rank == Commentary && c.rank == Paragraph):
 		return 0
 	case c.rank == Annex:
@@ -386,6 +393,8 @@ func (s *search) costToDisplace(l *level) float64 {
 	case s.stated > 0 && l.stated > 0 && l.stated < s.stated:
 		return costAgainstMarkup
 	case s.stated > 0 && l.stated > 0, l.rank > s.rank && (l.rank != Commentary || s.rank != Paragraph):
+		return 0
+	case s.mark.Unit.IsAfterArticles() && l.rank != Annex:
 		return 0
 	case s.rank == Commentary && (l.rank == Commentary || l.isIn(s.mark.Unit)):
 		return 0

@@ -44,18 +44,30 @@ func learnUnitWord(sheets []*sheet) {
 	}
 }
 
+// MayNameUnit is true of a heading such as "Lampiran 1" or "Bijlage II: Fees", whose word we don't know.
+func (p *Passage) MayNameUnit() bool {
+	line := p.First()
+	word, after, _ := strings.Cut(line.Text, " ")
+	if p.Mark != nil || after == "" || !mayBeUnitWord(word) {
+		return false
+	}
+	mark, rest, ok := cutAsUnit(line)
+	return ok && mark.Readings[0].Counts[0].Value < 100 && !unicode.IsLetter(firstRune(rest))
+}
+
 // wordBeforeFigure gives in lower case the word of a line such as "Standard 4: Audit", or "".
 func wordBeforeFigure(line *Line) string {
 	word, rest, _ := strings.Cut(line.Text, " ")
-	if line.mark != nil || !unicode.IsDigit(firstRune(rest)) || !unicode.IsUpper(firstRune(word)) {
+	if line.mark != nil || !unicode.IsDigit(firstRune(rest)) || !mayBeUnitWord(word) {
 		return ""
 	}
-	word = strings.ToLower(word)
-	isCaption := slices.ContainsFunc(captions, func(start string) bool { return strings.HasPrefix(word, start) })
-	if isCaption || strings.TrimFunc(word, unicode.IsLetter) != "" {
-		return ""
-	}
-	return word
+	return strings.ToLower(word)
+}
+
+func mayBeUnitWord(word string) bool {
+	lower := strings.ToLower(word)
+	isCaption := slices.ContainsFunc(captions, func(start string) bool { return strings.HasPrefix(lower, start) })
+	return unicode.IsUpper(firstRune(word)) && !isCaption && strings.TrimFunc(word, unicode.IsLetter) == ""
 }
 
 func cutAsUnit(line *Line) (mark marker.Mark, rest string, ok bool) {
