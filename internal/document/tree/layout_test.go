@@ -105,6 +105,28 @@ func TestATranslationInAParallelColumnIsNumberedApart(t *testing.T) {
 	}
 }
 
+func TestATallHeaderInTwoColumnsIsLeftOutWhole(t *testing.T) {
+	var pages [][]piece
+	for page := range 4 {
+		var pieces []piece
+		for _, left := range []float64{50, 320} {
+			for i, line := range []string{"Ferries Act", "Bells", "Fog", "Night", "Old text"} {
+				pieces = append(pieces, at(left, float64(20+10*i), 6, line))
+			}
+		}
+		pages = append(pages, append(pieces, at(50, 100+20*float64(page), 10, fmt.Sprintf("%d. A ferry must ring.", page+1))))
+	}
+	wantClauses(t, tree.Build(pagesOf(pages...)), "1", "2", "3", "4")
+}
+
+func TestAFooterOfPlainTextIsKnownByItsPageNumber(t *testing.T) {
+	var pages []string
+	for i, boat := range []string{"ferry", "tug", "yacht"} {
+		pages = append(pages, fmt.Sprintf("%d. A %s must ring.\n\nOn the %[2]s        page %[1]d of 3", i+1, boat))
+	}
+	wantClauses(t, tree.Build(textPages(pages...)), "1", "2", "3")
+}
+
 func TestARowHasItsCellsAndItsOwnNumber(t *testing.T) {
 	header := []piece{cell(1, 1, "Part"), cell(1, 2, "Systems"), cell(1, 3, "Requirement")}
 	first := []piece{cell(2, 1, "1.1"), cell(2, 2, "All"), cell(2, 3, "Log each"), cell(2, 3, "access.")}

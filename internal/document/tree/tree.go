@@ -78,6 +78,7 @@ func BuildWith(pages []*schemas.Page, dictionary Dictionary) []Clause {
 			b.clauses[j].Translation = i > 0
 		}
 	}
+	doubtTwoLanguages(b.clauses, document)
 	for _, footnote := range document.Footnotes {
 		b.clauses = append(b.clauses, b.clauseOf(&node{Passage: footnote}, NoParent))
 	}

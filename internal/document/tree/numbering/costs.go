@@ -56,7 +56,7 @@ func (s *search) costAsText(from *state) float64 {
 		return 0
 	case s.inline && (from.last == nil || from.last.index != s.index-1):
 		return 0
-	case s.rank <= Section && s.namesOpenLevel(from):
+	case s.rank <= Section && (s.namesOpenLevel(from) || s.namesOpenSection(from)):
 		return 0 // a running header, or "Annex 3 (continued)"
 	case from.last != nil && from.last.rank == Section && s.echoes(from.last):
 		return 0
@@ -96,6 +96,18 @@ func (s *search) namesOpenLevel(from *state) bool {
 		}
 	}
 	return false
+}
+
+// namesOpenSection is true of a lone "Section 7" in the midst of the section "7", where sections have no word.
+func (s *search) namesOpenSection(from *state) bool {
+	found := false
+	for l := from.last; l != nil && s.rank == Section && s.lone; l = l.parent {
+		if l.mark.Unit == s.mark.Unit {
+			return false
+		}
+		found = found || (l.mark.Form == marker.Bare && l.mark.Unit.Class == 0 && l.mark.Name == s.mark.Name)
+	}
+	return found
 }
 
 // costOfStep is for the sequence from one number to the next.

@@ -29,7 +29,14 @@ func untangleColumns(sheets []*sheet) {
 	if 3*len(gutters) < len(sheets) || 5*numbers[1] < numbers[0] {
 		return
 	}
-	for s, gutter := range gutters {
+	for _, s := range sheets {
+		gutter := gutters[s]
+		if gutter == 0 {
+			gutter = gutterBeforeTwins(s.lines)
+		}
+		if gutter == 0 || len(s.lines) < 2 {
+			continue
+		}
 		header := 0 // lines, which the columns don't part
 		if s.lines[1].apart && strings.ContainsFunc(s.lines[0].Text, unicode.IsDigit) {
 			header = 1
@@ -75,6 +82,34 @@ func gutterOf(lines []*Line) int {
 			gutter = at
 		case gutter > 0 && at > gutter+narrowestColumn/2:
 			return gutter
+		}
+	}
+	return gutter
+}
+
+// gutterBeforeTwins is gutterOf for a page of short lines in two languages. Its numbers each come twice on their line,
+// and the right column starts with the leftmost words in that half of the page.
+func gutterBeforeTwins(lines []*Line) int {
+	var starts []int
+	twin := 0 // the column of the leftmost
+	for _, line := range lines {
+		if !line.isPlain() || line.kind == furniture {
+			continue
+		}
+		for _, p := range piecesOf(line) {
+			starts = append(starts, p.left)
+			if p.left-line.column < narrowestColumn || line.mark == nil || line.mark.Form == marker.Bullet {
+				continue
+			}
+			if mark, _, ok := marker.Cut(p.text); ok && mark.Name == line.mark.Name && (twin == 0 || p.left < twin) {
+				twin = p.left
+			}
+		}
+	}
+	gutter := twin
+	for _, start := range starts {
+		if start < gutter && start > twin-narrowestColumn/2 {
+			gutter = start
 		}
 	}
 	return gutter

@@ -50,6 +50,8 @@ func markFurniture(sheets []*sheet, bodySize float64) {
 		}
 	}
 	f.markRunningSections(edges)
+	f.markPlainHeads(edges)
+	f.markCountedPages(edges)
 	if len(sheets) == 1 {
 		f.markOnlyPageNumber(sheets[0])
 	}
@@ -135,12 +137,20 @@ func edgesOf(sheets []*sheet) []edge {
 		if !slices.ContainsFunc(lines, func(line *Line) bool { return line.Box == nil }) {
 			slices.SortStableFunc(lines, func(a, b *Line) int { return cmp.Compare(a.Box[1], b.Box[1]) })
 		}
-		top := slices.Clone(lines[:min(edgeLines, len(lines))])
+		top := slices.Clone(outermost(lines))
 		slices.Reverse(lines)
-		bottom := lines[:min(edgeLines, len(lines))]
-		edges = append(edges, edge{sheet: i, lines: top}, edge{sheet: i, lines: bottom, bottom: true})
+		edges = append(edges, edge{sheet: i, lines: top}, edge{sheet: i, lines: outermost(lines), bottom: true})
 	}
 	return edges
+}
+
+// outermost gives the first lines from an edge. A header in two columns may fill the margin with more than usual.
+func outermost(lines []*Line) []*Line {
+	end := min(edgeLines, len(lines))
+	for end < min(2*edgeLines, len(lines)) && isInMargin(lines[end]) {
+		end++
+	}
+	return lines[:end]
 }
 
 func groupByPattern(edges []edge) map[string][]sighting {

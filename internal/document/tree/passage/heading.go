@@ -54,7 +54,7 @@ func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
 	case next.Inline:
 		return true
 	case isNamed:
-		return title == words || (len(p.Lines) == 1 && !LeadsIn(words))
+		return title == words || (len(p.Lines) == 1 && !LeadsIn(words) && !isEndedBy(p, next))
 	}
 	// In plain print, a heading is a short line before a sentence or a number.
 	isItem := p.Mark != nil && !isAfterStop && (p.Mark.Form != marker.Bare || p.Mark.Name[0] > '9')
@@ -62,6 +62,16 @@ func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
 	isBeforeText := next.size() > 60 || next.Mark != nil || (isCaption(next) && isAfterStop)
 	isFollowed := isBeforeText && !startsLower(next.First().Text) && !areAlike(p, next)
 	return title == words && !isItem && isShort && isFollowed
+}
+
+// isEndedBy reports whether an article or the like has no text after a passage, which is then its sentence.
+func isEndedBy(p, next *Passage) bool {
+	own := p.Mark.Unit
+	if own.Class != marker.Section || next.Mark == nil || next.Evidence == Unlikely {
+		return false
+	}
+	other := next.Mark.Unit
+	return other == own || other.Class == marker.Annex || (other.Class == marker.Division && !other.IsUnderSection())
 }
 
 // isCaption is true of a title in brackets, such as "(Definitions)", which stands above its article.

@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"slices"
 	"strings"
 
 	"regstream/internal/text/marker"
@@ -39,8 +40,8 @@ func votesOf(text string) (v votes) {
 	return v
 }
 
-// translatedLines finds the second language of a plain text that has most of its numbers in two. With no boxes, only
-// the words show where one column ends and the other starts.
+// translatedLines finds the second language of a plain text that has most of its numbers in two. Unless it has kept its
+// layout, only the words show where one column ends and the other starts.
 func translatedLines(sheets []*sheet) map[*Line]bool {
 	var lines []*Line
 	var all []votes
@@ -52,11 +53,17 @@ func translatedLines(sheets []*sheet) map[*Line]bool {
 			}
 		}
 	}
-	pair, ok := twoLanguages(all)
-	if !ok {
-		return nil
+	sides := make([]int, len(lines))
+	for i, line := range lines {
+		sides[i] = max(line.side-1, 0)
 	}
-	sides := sidesOf(lines, all, pair)
+	if !areNumbersLevel(lines) {
+		pair, ok := twoLanguages(all)
+		if !ok {
+			return nil
+		}
+		sides = sidesOf(lines, all, pair)
+	}
 	if !haveSameNumbers(lines, sides) {
 		return nil
 	}
@@ -138,4 +145,64 @@ func haveSameNumbers(lines []*Line, sides []int) bool {
 		paired += 2 * min(count, counts[1][name])
 	}
 	return 3*paired > 2*all
+}
+
+// areNumbersLevel reports whether most numbers of the right column stand near the same number in the left.
+func areNumbersLevel(lines []*Line) bool {
+	const near = 8 // halves of lines
+	type number struct {
+		page int
+		name string
+	}
+	onTheLeft := map[number][]int{}
+	all, level := 0, 0
+	for _, line := range lines {
+		if line.mark == nil || line.mark.Form == marker.Bullet || line.side == 0 {
+			continue
+		}
+		own := number{line.Page.PageNumber, line.mark.Name}
+		if line.side == 1 {
+			onTheLeft[own] = append(onTheLeft[own], line.Index)
+			continue
+		}
+		all++
+		if i, _ := slices.BinarySearch(onTheLeft[own], line.Index-near); i < len(onTheLeft[own]) &&
+			onTheLeft[own][i] <= line.Index+near {
+			level++
+		}
+	}
+	return level >= fewestTwins && 2*level > all
+}
+
+// fewestTwins is how many numbers must stand beside their like, for two columns to be of one text.
+const fewestTwins = 3
+
+// isEntangled is true of plain text whose lines still have a line of each language, as in "(2) A bank (2) La banque".
+func isEntangled(sheets []*sheet) bool {
+	all, twins := 0, 0
+	for _, s := range sheets {
+		for _, line := range s.lines {
+			mark := line.mark
+			if mark == nil || line.Box != nil || line.IsMarkup() || mark.Form == marker.Bullet || isBareFigure(mark) {
+				continue
+			}
+			all++
+			if hasTwin(line) {
+				twins++
+			}
+		}
+	}
+	return twins >= fewestTwins && 5*twins > all
+}
+
+// hasTwin reports whether a line's number comes again amid its words, in the same style or with one bracket fewer.
+func hasTwin(line *Line) bool {
+	words := strings.Fields(line.rest)
+	number := strings.TrimPrefix(line.mark.Text, "(")
+	for i := 1; i < len(words)-1; i++ {
+		if strings.TrimPrefix(words[i], "(") == number && !endsInReference(words[i-1]) {
+			return true
+		}
+	}
+	return false
 }

@@ -63,6 +63,8 @@ type Document struct {
 	// Texts has the running text. It has two where the pages have a translation in a column of its own.
 	Texts     [][]*Passage
 	Footnotes []*Passage
+	// Entangled says that its lines have two languages side by side, which could not be parted.
+	Entangled bool
 	// Words is for [Words.Join].
 	Words *Words
 }
@@ -82,7 +84,7 @@ func Read(pages []*schemas.Page, dictionary Dictionary) Document {
 	learnUnitWord(sheets)
 	prose := proseTables(sheets)
 	streams := streamsOf(sheets)
-	document := Document{Words: newWords(sheets, dictionary)}
+	document := Document{Words: newWords(sheets, dictionary), Entangled: isEntangled(sheets)}
 	for _, stream := range streams {
 		for i, lines := range stream {
 			measure(lines)

@@ -1,6 +1,13 @@
 package passage
 
-import "regstream/internal/text/marker"
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"regstream/internal/text/marker"
+)
 
 // markRunningSections finds a header that names the section of its own page, such as "Section 35". Most pages have it
 // at one height, and its numbers repeat and jump as a heading's never do.
@@ -35,4 +42,67 @@ func repeatsANumber(alike []sighting) bool {
 		}
 	}
 	return false
+}
+
+// markPlainHeads finds the lines of plain text that name their page's own part and section. They touch a line that all
+// pages repeat, a blank line parts them from the text, and many are on the page before too.
+func (f *furnisher) markPlainHeads(edges []edge) {
+	var all, before []*Line
+	pages, repeated := 0, 0
+	for _, e := range edges {
+		if e.bottom {
+			continue
+		}
+		head := f.plainHeadOf(e)
+		for _, line := range head {
+			if slices.ContainsFunc(before, func(other *Line) bool { return isSameText(line, other) }) {
+				repeated++
+			}
+		}
+		if head != nil {
+			pages++
+		}
+		all, before = append(all, head...), head
+	}
+	if pages < 3 || 2*pages < f.pages || 3*repeated < len(all) {
+		return
+	}
+	for _, line := range all {
+		f.repeats[line] = true
+	}
+}
+
+// plainHeadOf gives the lines between a page's running header and its first blank line, unless one may be text.
+func (f *furnisher) plainHeadOf(top edge) []*Line {
+	end := slices.IndexFunc(top.lines[1:], func(line *Line) bool { return line.apart }) + 1
+	isText := func(line *Line) bool {
+		title, _, _ := strings.Cut(line.Text, "  ") // contents are known by theirs
+		return looksLikeText(line) || startsLower(line.Text) || hasVerb(line.Text) || contentsTitle.MatchString(title)
+	}
+	if end < 2 || !top.lines[0].isPlain() || !f.repeats[top.lines[0]] || slices.ContainsFunc(top.lines[1:end], isText) {
+		return nil
+	}
+	return top.lines[1:end]
+}
+
+func isSameText(a, b *Line) bool { return slices.Equal(strings.Fields(a.Text), strings.Fields(b.Text)) }
+
+var pageOfAll = regexp.MustCompile(`  (?i:page) (\d{1,4}) of \d{1,4}$`)
+
+// markCountedPages finds the outermost lines of plain text that end in their own "page 3 of 89", whatever else they say.
+func (f *furnisher) markCountedPages(edges []edge) {
+	var counted []*Line
+	for _, e := range edges {
+		line := e.lines[0]
+		match := pageOfAll.FindStringSubmatch(line.Text[max(len(line.Text)-24, 0):])
+		if match != nil && line.isPlain() && match[1] == strconv.Itoa(line.Page.PageNumber) {
+			counted = append(counted, line)
+		}
+	}
+	if len(counted) < max(3, f.pages/2) {
+		return
+	}
+	for _, line := range counted {
+		f.repeats[line] = true
+	}
 }
