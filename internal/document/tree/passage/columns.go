@@ -38,7 +38,7 @@ func untangleColumns(sheets []*sheet) {
 			continue
 		}
 		header := 0 // lines, which the columns don't part
-		if s.lines[1].apart && strings.ContainsFunc(s.lines[0].Text, unicode.IsDigit) {
+		if gutters[s] > 0 && s.lines[1].apart && strings.ContainsFunc(s.lines[0].Text, unicode.IsDigit) {
 			header = 1
 		}
 		s.lines = slices.Concat(s.lines[:header], inReadingOrder(s.lines[header:], gutter))
