@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"regstream/internal/document/tree"
 	"regstream/schemas"
 )
 
@@ -88,6 +89,9 @@ func (f *finder) isInterruption(clause int) bool {
 	if f.Clauses[clause].Amends != nil || f.Clauses[clause].Quoted {
 		return false // an amendment, dense with numbers, can look like a footnote
 	}
+	if f.goesOnWithParent(clause) || (f.goesOnWithParent(clause+1) && f.Clauses[clause+1].Parent == clause) {
+		return false // so can a section's number before its lead-in
+	}
 	parts, marked := f.Clauses[clause].Parts, 0
 	for _, part := range parts {
 		if page := f.pages[part.PageNumber]; page != nil {
@@ -95,6 +99,16 @@ func (f *finder) isInterruption(clause int) bool {
 		}
 	}
 	return 2*marked > lengthOf(parts)
+}
+
+// goesOnWithParent is true of an item that is a part of the sentence of a numbered paragraph.
+func (f *finder) goesOnWithParent(clause int) bool {
+	if clause == len(f.Clauses) || f.Clauses[clause].Parent == tree.NoParent {
+		return false
+	}
+	c := &f.Clauses[clause]
+	parent := &f.Clauses[c.Parent]
+	return c.Number != "" && parent.Number != "" && startsLower(c.Words()) && !parent.EndsSentence()
 }
 
 func markedAside(roles []schemas.Role, span schemas.Span) (length int) {

@@ -124,6 +124,15 @@ func TestTheTreeMendsTheSnippets(t *testing.T) {
 	}
 }
 
+func TestALeadInIsNoFootnoteWhateverTheModelSays(t *testing.T) {
+	const leadIn = "1 A bank that lends to a ferry"
+	pages := marked.Pages(leadIn + "\n⟦(a) shall see its log; and\n(b) shall see its bell.⟧\n⟦2 It must file them.⟧")
+	pages[0].Roles = []schemas.Role{{Role: "footnote", End: len(leadIn)}}
+	if found, _ := find(t, pages); found[0].Citation != "1" || !strings.HasPrefix(found[0].Text, leadIn) {
+		t.Errorf("got %s, %q, want section 1 with its lead-in", found[0].Citation, found[0].Text)
+	}
+}
+
 func TestOnlyWhatTheTreeChangedIsLabelledAgainAndAFragmentDecidesNoKind(t *testing.T) {
 	found, judge := find(t, marked.Pages("⟦1 A bank must keep records.⟧\n⟦2 A bank must⟧\f⟦not lend to its staff.⟧"))
 	if want := []string{"2 A bank must not lend to its staff."}; !slices.Equal(judge.labelled, want) {

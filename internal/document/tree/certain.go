@@ -65,7 +65,9 @@ func (c *citer) hasCertainQualifier(n *node) bool {
 // isDoubtful reports whether a number doesn't fit those around it.
 func (c *citer) isDoubtful(n *node, afterDoubt bool) bool {
 	isStray := n.previous != nil && n.above != n.previous.above && c.series[n].strays
-	if isStray || n.number.Contested || (n.part != nil && n.part.title == "") {
+	// The next of some lettered headings would hardly be in a paragraph.
+	isSunk := c.divisions[n.previous] && !c.divisions[n] && n.above != nil && n.above.number.Rank == numbering.Paragraph
+	if isStray || isSunk || n.number.Contested || (n.part != nil && n.part.title == "") {
 		return true
 	} else if n.Evidence == passage.Stated {
 		return false

@@ -32,19 +32,21 @@ func isAfterGap(n *node) bool {
 // a paragraph whose number fitted nowhere, and what comes under a heading after the text's last paragraph.
 func markHiddenNumbers(nodes []*node) {
 	var last, next *node // that have a number
-	isAfterEnd := false
+	isAdrift := false
 	for i, n := range nodes {
 		if n.number != nil {
-			last, isAfterEnd = n, false
+			last, isAdrift = n, false
 			continue
 		}
 		if n.Heading && !n.Quoted && last != nil {
-			isAfterEnd = isAfterEnd || (!n.First().IsMarkup() && endsText(last)) || (n.MayNameUnit() && isLast(last))
+			isAdrift = isAdrift || (!n.First().IsMarkup() && endsText(last)) || (n.MayNameUnit() && isLast(last))
 		}
 		isRefused := n.Mark != nil && !isBullet(n) && n.Evidence >= passage.Likely && !n.Quoted
 		isEcho := isRefused && last != nil && nodes[i-1] == last && last.Mark.Name == n.Mark.Name
+		// What follows a title whose number fitted nowhere is under that number.
+		isAdrift = isAdrift || (isRefused && !isEcho && n.IsNumberedTitle())
 		isBeforeGap := last != nil && isAfterGap(last.next) && n.Kind == passage.Body
-		n.mayHideNumber = isAfterEnd || isBeforeGap || (isRefused && !isEcho)
+		n.mayHideNumber = isAdrift || isBeforeGap || (isRefused && !isEcho)
 	}
 	for i, n := range slices.Backward(nodes) {
 		isBeforeGap := isAfterGap(next) && n.Kind == passage.Body

@@ -36,6 +36,18 @@ func TestLessUsualNumbersAreRead(t *testing.T) {
 			(3) A ferry must have a bell.                       | 1
 			(4) It must have a lamp.                            | 1
 			2. This Act is in force in May.                     | 2`,
+		"a subject with no verb": `
+			1. Ferries                          | 1 <heading>
+			(1) A ferry must ring.              | 1(1)
+			(2) A tug that tows a barge         | 1(2)
+			(a) must hoot; and                  | 1(2)(a)
+			(b) must stop.                      | 1(2)(b)`,
+		"notes at the end": `
+			Annex 1                             | Annex 1 <heading>
+			A ferry must ring.                  | Annex 1
+			Endnotes                            | Annex 1 <heading>
+			1 A bell is enough.                 | <footnote>
+			2 So is a gong.                     | <footnote>`,
 		"an editor's numbered note": `
 			1. A bank must report.              | 1
 			1. Substituted by Act 20 of 1950.   | 1 <note>
@@ -66,6 +78,13 @@ func TestACitationIsNotCertainWhereANumberMayBeMissed(t *testing.T) {
 			A bank must keep records.     |
 			Appendix D: Sampling          | Appendix D? <heading>
 			A bank must test its records. | Appendix D?`,
+		"text under a title whose number fits nowhere": `
+			(a) A bank must report.                | (a)
+			(b) A bank must do two things.         | (b)
+			(1) It must keep names.                | (b)(1)
+			(b)(2) Dates                           | (b)(1)?
+			It must keep the date of each payment. | (b)(1)?
+			(c) A fund must report.                | (c)`,
 		"numbers that start again": `
 			1. A bank must report.     | 1
 			2. A bank must pay.        | 2
@@ -147,4 +166,9 @@ func TestGuidanceUnderSeveralHeadingsIsOnOneRule(t *testing.T) {
 func TestAReferenceThatOpensALineStaysInItsSentence(t *testing.T) {
 	text := "1. Despite paragraphs (1) and\n(2), a ferry may sail.\n2. A tug may not."
 	wantClauses(t, tree.Build(textPages(text)), "1", "2")
+}
+
+func TestARepealedDefinitionIsNoPartOfTheOneBeforeIt(t *testing.T) {
+	text := "1. In this Act,\nferry means a boat. (bac)\npilot[Repealed, 2031, c. 4]\ntug means a strong boat."
+	wantClauses(t, tree.Build(textPages(text)), "1", "1", "1 <note>", "1")
 }

@@ -46,7 +46,8 @@ func cut(pages stream, bodySize float64) (text, footnotes []*Passage) {
 	markProbable(text, bodySize)
 	markEditorial(text)
 	markHeadings(text, bodySize)
-	return joinTitles(text), c.footnotes
+	text, endnotes := cutEndnotes(joinTitles(text))
+	return text, append(c.footnotes, endnotes...)
 }
 
 func (c *cutter) add(line *Line) {
@@ -194,6 +195,8 @@ func continues(p *Passage, line *Line) bool {
 		return sameBlock && endsOpen(before.Text)
 	case (!sameBlock || endsClause(before.Text)) && !endsOpen(before.Text) && opensDefinition(p, line):
 		return false
+	case isNextStub(before, line):
+		return false
 	case sameBlock:
 		return true
 	case !sameFont(before, line) && !startsLower(line.Text):
@@ -213,6 +216,12 @@ func breaksRange(before, line *Line) bool {
 	}
 	counts := line.mark.Readings[0].Counts
 	return counts[len(counts)-1].Value > 1 || isFigure(line.mark, line.rest)
+}
+
+// isNextStub is true of "pilot [Repealed]" after the end of another definition.
+func isNextStub(before, line *Line) bool {
+	isEnded := endsClause(before.Text) || strings.ContainsRune(")]", lastRune(before.Text))
+	return isEnded && startsLower(line.Text) && lastRune(line.Text) == ']' && IsEditorial(line.Text)
 }
 
 func opensDefinition(p *Passage, line *Line) bool {

@@ -49,7 +49,7 @@ func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
 		return false
 	case first.Block.Bold || isLarger || isCapitals(title):
 		return title == words || !hasVerb(title)
-	case hasVerb(title) || next == nil:
+	case hasVerb(title) || next == nil || opensWithVerb(next):
 		return false
 	case next.Inline:
 		return true
@@ -64,6 +64,12 @@ func isHeading(p, next *Passage, isAfterStop bool, bodySize float64) bool {
 	return title == words && !isItem && isShort && isFollowed
 }
 
+// opensWithVerb is true of an item such as "(a) shall report", whose subject is in the passage before it.
+func opensWithVerb(p *Passage) bool {
+	word, _, _ := strings.Cut(p.First().rest, " ")
+	return p.Mark != nil && verbs[strings.TrimSuffix(word, ",")]
+}
+
 // isEndedBy reports whether an article or the like has no text after a passage, which is then its sentence.
 func isEndedBy(p, next *Passage) bool {
 	own := p.Mark.Unit
@@ -72,6 +78,17 @@ func isEndedBy(p, next *Passage) bool {
 	}
 	other := next.Mark.Unit
 	return other == own || other.Class == marker.Annex || (other.Class == marker.Division && !other.IsUnderSection())
+}
+
+// IsNumberedTitle is true of a line such as "(b)(2) Reports", in any print.
+func (p *Passage) IsNumberedTitle() bool {
+	last := p.Last()
+	isOneLine := last.Page == p.First().Page && last.Index == p.First().Index
+	if p.Mark == nil || p.Mark.Unit.Class != 0 || p.Kind != Body || p.Continues || !isOneLine {
+		return false
+	}
+	words := last.Text[marker.Lead(last.Text):]
+	return isTitle(words) && !hasVerb(words)
 }
 
 // isCaption is true of a title in brackets, such as "(Definitions)", which stands above its article.
