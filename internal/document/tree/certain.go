@@ -65,9 +65,7 @@ func (c *citer) hasCertainQualifier(n *node) bool {
 // isDoubtful reports whether a number doesn't fit those around it.
 func (c *citer) isDoubtful(n *node, afterDoubt bool) bool {
 	isStray := n.previous != nil && n.above != n.previous.above && c.series[n].strays
-	// The next of some lettered headings would hardly be in a paragraph.
-	isSunk := c.divisions[n.previous] && !c.divisions[n] && n.above != nil && n.above.number.Rank == numbering.Paragraph
-	if isStray || isSunk || n.number.Contested || (n.part != nil && n.part.title == "") {
+	if isStray || c.isSunk(n) || n.number.Contested || (n.part != nil && n.part.title == "") {
 		return true
 	} else if n.Evidence == passage.Stated {
 		return false
@@ -89,6 +87,15 @@ func (c *citer) isDoubtful(n *node, afterDoubt bool) bool {
 		return false // an extract starts anywhere
 	}
 	return !isConfirmed || (!standsAlone && !isExplicit)
+}
+
+// isSunk is true of a number that is cited under a provision, where the one before it in its series is under none.
+func (c *citer) isSunk(n *node) bool {
+	isInProvision := func(n *node) bool {
+		outer := c.qualifier(n)
+		return outer != nil && outer.number.Rank > numbering.Section && !c.divisions[outer]
+	}
+	return n.previous != nil && n.Evidence != passage.Stated && isInProvision(n) && !isInProvision(n.previous)
 }
 
 func isFollowed(n *node) bool { return n.next != nil && n.next.number.Fit == numbering.Follows }
@@ -148,11 +155,21 @@ func (c *citer) startsOddly(n *node, before surroundings) bool {
 		return n.Mark.Form <= marker.Stop && rank == numbering.Paragraph // a table's rows are no subsections
 	}
 	isAnnounced := n.Inline || passage.LeadsIn(before.last.Last().Text)
+	if !isAnnounced && isHigherStyle(n, n.above) {
+		return true
+	}
 	isLikeParent := n.Mark.Form == n.above.Mark.Form && n.number.Reading.Style == n.above.number.Reading.Style &&
 		n.above.number.Rank != numbering.Dotted
 	isFigures := rank <= numbering.Paragraph && n.Mark.Name[0] != '.'
 	return isFigures && !isAnnounced && !n.above.Heading && n.above.number.Rank != numbering.Commentary &&
 		(before.heading || isLikeParent)
+}
+
+// isHigherStyle is true of "I." or "A." under a sentence with a number such as "(vi)". They mostly stand above it.
+func isHigherStyle(n, parent *node) bool {
+	own, outer := n.number.Reading.Style, parent.number.Reading.Style
+	isCapital := n.Mark.Form == marker.Stop && (own == "I" || own == "A")
+	return isCapital && (outer == "i" || outer == "a") && passage.EndsSentence(parent.Last().Text)
 }
 
 // isOutOfPlace reports whether a list lacks the number that it is under, or may be under one that was missed.

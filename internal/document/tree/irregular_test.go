@@ -85,6 +85,18 @@ func TestACitationIsNotCertainWhereANumberMayBeMissed(t *testing.T) {
 			(b)(2) Dates                           | (b)(1)?
 			It must keep the date of each payment. | (b)(1)?
 			(c) A fund must report.                | (c)`,
+		"capitals under a small numeral": `
+			(i) A bank must report.   | (i)
+			(ii) A bank must pay.     | (ii)
+			I. It must test its site: | (ii)(I)?
+			II. It must warn savers.  | (ii)(II)?`,
+		"the next of some letters, in a paragraph": `
+			A. A ferry must ring. | (A)
+			B. Tugs               | B <heading>
+			1. Yachts             | 1 <heading>
+			C. A barge must ring. | 1(C)?
+			2. A canoe must ring. | 2
+			3. A skiff must ring. | 3`,
 		"numbers that start again": `
 			1. A bank must report.     | 1
 			2. A bank must pay.        | 2

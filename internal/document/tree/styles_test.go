@@ -172,7 +172,7 @@ func TestRarerUnitWordsAreRead(t *testing.T) {
 			Paragraf 2             | Paragraf 2 <heading>
 			Der Kahn muss hupen.   | Paragraf 2`,
 		"Spanish": `
-			CAPITULO I                    | Capitulo I <heading>
+			TITULO I                      | Titulo I <heading>
 			Artículo único                | Artículo único <heading>
 			El barco debe sonar.          | Artículo único
 			Disposición adicional primera | Disposición adicional 1 <heading>

@@ -89,7 +89,7 @@ func isSameText(a, b *Line) bool { return slices.Equal(strings.Fields(a.Text), s
 
 var pageOfAll = regexp.MustCompile(`  (?i:page) (\d{1,4}) of \d{1,4}$`)
 
-// markCountedPages finds the outermost lines of plain text that end in their own "page 3 of 89", whatever else they say.
+// markCountedPages finds the outermost lines of plain text that end in their page's own "page 3 of 89".
 func (f *furnisher) markCountedPages(edges []edge) {
 	var counted []*Line
 	for _, e := range edges {
