@@ -37,6 +37,8 @@ type File struct {
 	Data              []byte
 	Name, ContentType string
 	Progress          func(page, of int) // may be nil
+
+	site *html.Site // nil if the style sheets that it links to can't be had
 }
 
 // Document is a file that has been read.
@@ -114,7 +116,7 @@ func (d *Document) read(ctx context.Context, file File, format Format, limits co
 		d.pages, err = textPages(text, d.pageBytes, limits.MaxPages)
 		return err
 	}
-	flowing, err := readMarkup(text, format)
+	flowing, err := d.readMarkup(text, format, file.site)
 	if err != nil {
 		return err
 	}
@@ -146,9 +148,11 @@ func (d *Document) paginate(flowing flow.Document, maxPages int) (err error) {
 	return err
 }
 
-func readMarkup(text string, format Format) (flow.Document, error) {
+func (d *Document) readMarkup(text string, format Format, site *html.Site) (flow.Document, error) {
 	if format == HTML {
-		return html.Read(text)
+		flowing, warnings, err := html.Read(text, site)
+		d.Warnings = append(d.Warnings, warnings...)
+		return flowing, err
 	}
 	root, err := new(xmltree.Parser).Parse(text)
 	if err != nil {

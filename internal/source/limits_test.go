@@ -32,6 +32,8 @@ func TestADocumentPastALimitIsRefusedWithThatLimit(t *testing.T) {
 		{"tags that are copied", "<html><p>" + sample.Numbered("<code id=%d>", 200) + repeat("<p>x", 8000), nodes},
 		{"a tag's attributes", "<html><p" + repeat(" a", 1_200_000) + ">", "1000000 spaces, slashes and quotes"},
 		{"selectors", "<html><style>" + repeat("b,", 100_000) + "i { display: none }</style><p>x", "100000 selectors"},
+		{"inner selectors", "<html><style>" + repeat(":is("+repeat("b,", 99)+"i) { color: red }", 1000) + "</style><p>x",
+			"100000 selectors"},
 		{"a style", "<html><p style=a:" + repeat(",", 3_000_000) + ">x", "3000000 words and signs"},
 		{"an anchor on every block", "<html><p id=" + longName + ">" + repeat("<p>Text.", 101), text},
 		{"elements", xmlStart + "<act>" + repeat("<p/>", limit.Nodes), nodes},

@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"os"
 	"reflect"
+	"strings"
 	"time"
 
 	"go.opentelemetry.io/otel"
@@ -71,6 +72,7 @@ func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
 		w := &walk{Reader: r, ctx: ctx, items: items, inputs: len(inputs), reported: time.Now()}
 		w.client = fetch.New(r.Config, typedAddresses(inputs)...)
 		defer w.client.Close()
+		w.sheets = NewSheets(w.client)
 		for i, in := range inputs {
 			w.done = i
 			if ctx.Err() == nil {
@@ -108,6 +110,7 @@ type walk struct {
 	ctx          context.Context
 	items        chan<- Item
 	client       *fetch.Client
+	sheets       *Sheets
 	done, inputs int
 	reported     time.Time
 }
@@ -153,14 +156,14 @@ func (w *walk) input(in input) (err error) {
 		if err != nil {
 			return err
 		}
-		return w.stream(ctx, in, bytes.NewReader(got.Body), File{Name: got.URL.Path, ContentType: got.ContentType})
+		return w.stream(ctx, in, bytes.NewReader(got.Body), w.sheets.File(ctx, got))
 	}
 	file, err := os.Open(in.path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return w.stream(w.ctx, in, file, File{Name: in.path})
+	return w.stream(w.ctx, in, file, File{Name: in.path, site: savedSite(strings.TrimSuffix(in.path, ".gz"))})
 }
 
 // stream reads one input, as JSON Lines or else as a document.

@@ -31,9 +31,56 @@ func TestTextThatAStyleSheetHidesIsLeftOut(t *testing.T) {
 		`.rule { background: navy } p { color: white }`:                                 kept,
 		`.rule { background: url(sea.png) } p { color: white }`:                         kept,
 		`div:nth-child(1) { background: navy } p { color: white }`:                      kept,
+		`.rule::before { background: navy } p { color: white }`:                         kept,
 		`@import "site.css"; p { color: white }`:                                        kept,
 	} {
 		wantStructure(t, "<html><style>"+sheet+"</style>"+body, want)
+	}
+}
+
+// Each answer is a browser's.
+func TestSelectorsChooseWhatABrowserDoes(t *testing.T) {
+	const body = `<p id=r><b>A</b> <i class=x>B</i> <b class=x>C</b> <u><b lang=FR>D</b></u> <b>E</b></p>`
+	for sheet, want := range map[string]string{
+		`:is(i, u > b) { display: none }`:                                                      "A C E",
+		`p :where(.x):not(i, #r > u) { text-decoration: line-through }`:                        "A B D E",
+		`p > :not(u b, :is(.x)) { display: none }`:                                             "B C",
+		`u:has(> b), b:has(+ i) { display: none }`:                                             "B C E",
+		`b:has(~ u b) { display: none }`:                                                       "B D E",
+		`body:has(u > i) b, p:has(u [ lang = fr i ]) i { display: none }`:                      "A C D E",
+		`p > :nth-child(2n + 1) { display: none }`:                                             "B D",
+		`p > :nth-last-child(-n+2) { display: none }`:                                          "A B C",
+		`:nth-child(2 of .x) { display: none }`:                                                "A B D E",
+		`b:nth-of-type(even), b:only-child { display: none }`:                                  "A B E",
+		`p > b:last-of-type, i:only-of-type { display: none }`:                                 "A C D",
+		`b { display: none } :where(#r) :where(.x) { display: inline }`:                        "B",
+		`:is(#r, a) b { display: inline } p b.x, i { display: none }`:                          "A C D E",
+		`p { color: red; [lang], > i { display: none } b { &.x { display: none } } }`:          "A E",
+		`b { display: none; @media (width >= 40rem) { display: inline } } i { display: none }`: "A C D E",
+		`@layer a, b; @layer b { i { display: none } } @layer a { #r i { display: inline } }`:  "A C D E",
+		`i { display: inline } @layer a { #r i { display: none } }`:                            "A B C D E",
+		`@media not all and (min-width: 40em) { i { display: none } }`:                         "A B C D E",
+		`i:not(:unheard-of), b:contains(A), :nth-child(x), :is( { display: none }`:             "A B C D E",
+	} {
+		wantStructure(t, "<html><style>"+sheet+"</style>"+body, want)
+	}
+}
+
+func TestWhatAStyleSheetFoldsAwayIsKept(t *testing.T) {
+	for sheet, isKept := range map[string]bool{
+		`li:nth-child(n+2) { display: none } .active { display: block }`:           false,
+		`li:nth-child(n+2) { display: none } .fees.expanded li { display: block }`: true,
+		`li + li { display: none } ul:has(:checked) > li { display: block }`:       true,
+		`.fees:not(.is-open) > :nth-child(2) { display: none }`:                    true,
+		`.b { display: none; &[aria-expanded="true"] { display: block } }`:         true,
+		`.b { display: none } @container (width > 9em) { .b { display: block } }`:  true,
+		`.b { display: none } @media (hover: hover) { .b { display: block } }`:     true,
+	} {
+		want := []string{"• Apply."}
+		if isKept {
+			want = append(want, "• Pay.")
+		}
+		wantStructure(t, "<html><style>"+sheet+"</style><ul class=fees><li>Apply.<li class=b>Pay.</ul>", want...)
 	}
 }
 

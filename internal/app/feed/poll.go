@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"regstream/internal/source"
 	"regstream/internal/source/fetch"
 )
 
@@ -20,6 +21,7 @@ type poller struct {
 	Job
 	Feed
 	client    *fetch.Client
+	sheets    *source.Sheets
 	resources map[string]*resource
 	count     func(outcome string)
 	succeeded atomic.Int64 // when, in Unix nanoseconds
@@ -31,7 +33,7 @@ func newPoller(j Job, feed Feed, client *fetch.Client) (*poller, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &poller{Job: j, Feed: feed, client: client, resources: resources}
+	p := &poller{Job: j, Feed: feed, client: client, sheets: source.NewSheets(client), resources: resources}
 	p.Log = j.Log.With("feed", feed.Name)
 	root := resources[rootKey]
 	rules := fmt.Sprintf("%.8x", sha256.Sum256([]byte(feed.rules())))

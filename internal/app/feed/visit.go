@@ -45,7 +45,7 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 		}
 		return nil, nil
 	}
-	file := source.File{Data: got.Body, Name: got.URL.Path, ContentType: got.ContentType}
+	file := p.sheets.File(ctx, got)
 	format, _ := file.Format() // Parse says what is wrong with it
 	if err := p.errorPage(key, r, got, format); err != nil {
 		return nil, err

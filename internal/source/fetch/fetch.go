@@ -23,13 +23,20 @@ import (
 
 const mostRedirects = 10
 
+// Errors of downloads that went too far.
+var (
+	ErrRedirects = fmt.Errorf("more than %d redirects", mostRedirects)
+	ErrTooLarge  = errors.New("is more than the limit")
+)
+
 // Client is safe for concurrent use.
 type Client struct {
-	settings config.Fetch
-	maxBytes config.Bytes
-	guard    *guard
-	pace     *pace
-	client   *http.Client
+	settings   config.Fetch
+	maxBytes   config.Bytes
+	guard      *guard
+	pace       *pace
+	client     *http.Client
+	isNarrowed bool // its limits are not those of the settings
 }
 
 // New returns a client that may also reach the private addresses in allowed, besides those of the settings.
@@ -56,9 +63,26 @@ func newClient(cfg config.Config, n network, allowed []string) *Client {
 
 func (c *Client) beforeRedirect(next *http.Request, earlier []*http.Request) error {
 	if len(earlier) > mostRedirects {
-		return fmt.Errorf("more than %d redirects", mostRedirects)
+		return ErrRedirects
 	}
 	return c.pace.wait(next.Context(), Address(next.URL))
+}
+
+// Within gives a client for small files, which shares this one's guard, pace and connections.
+func (c *Client) Within(maxBytes config.Bytes, timeout time.Duration) *Client {
+	narrowed := *c
+	narrowed.maxBytes = min(c.maxBytes, maxBytes)
+	narrowed.settings.Timeout = min(c.settings.Timeout, timeout)
+	narrowed.isNarrowed = true
+	return &narrowed
+}
+
+// named is the end of a message about a limit.
+func (c *Client) named(setting string) string {
+	if c.isNarrowed {
+		return ""
+	}
+	return " (" + setting + ")"
 }
 
 // Close drops the idle connections.
@@ -112,7 +136,7 @@ func (c *Client) Get(ctx context.Context, address string, have Validators) (_ *R
 			attribute.String("url.path", target.Path),
 		))
 	defer func() { tracing.End(span, err) }()
-	tooSlow := fmt.Errorf("the download took over %s (fetch.timeout)", c.settings.Timeout)
+	tooSlow := fmt.Errorf("the download took over %s%s", c.settings.Timeout, c.named("fetch.timeout"))
 	ctx, cancel := context.WithTimeoutCause(ctx, c.settings.Timeout, tooSlow)
 	defer cancel()
 
@@ -160,7 +184,7 @@ func (c *Client) read(answer *http.Response, have Validators) (*Response, error)
 		return nil, StatusError{code}
 	}
 	got.Validators = Validators{ETag: answer.Header.Get("ETag"), LastModified: answer.Header.Get("Last-Modified")}
-	tooLarge := fmt.Errorf("is more than the limit of %s (files.max_bytes)", c.maxBytes)
+	tooLarge := fmt.Errorf("%w of %s%s", ErrTooLarge, c.maxBytes, c.named("files.max_bytes"))
 	if answer.ContentLength > int64(c.maxBytes) {
 		return nil, tooLarge
 	}

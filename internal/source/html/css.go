@@ -26,71 +26,6 @@ var (
 	}
 )
 
-// ruleset is a rule as it is written.
-type ruleset struct {
-	selectors    [][]css.Token
-	declarations []declaration
-}
-
-// parseCSS gives the rules of a style sheet that hold on a desktop's screen. isWhole is false if others might.
-func parseCSS(sheet string, use func(ruleset)) (isWhole bool) {
-	isWhole = true
-	parser := css.NewParser(cssinput.NewInputString(sheet), false)
-	var open ruleset
-	var depth, skippedAt int // of blocks. skippedAt is 0 outside any that is passed over
-	for {
-		grammar, _, name := parser.Next()
-		switch grammar {
-		case css.ErrorGrammar:
-			if !parser.HasParseError() {
-				return isWhole
-			}
-		case css.AtRuleGrammar:
-			isWhole = isWhole && string(name) != "@import"
-		case css.BeginAtRuleGrammar:
-			depth++
-			isWhole = isWhole && !undecided[string(name)]
-			if skippedAt == 0 && (open.selectors != nil || !holds(string(name), joined(parser.Values()))) {
-				skippedAt = depth
-			}
-		case css.BeginRulesetGrammar:
-			depth++
-			if skippedAt == 0 && open.selectors != nil { // it is nested in another
-				skippedAt, isWhole = depth, false
-			} else if skippedAt == 0 {
-				open.selectors = splitAtCommas(parser.Values())
-			}
-		case css.DeclarationGrammar:
-			if skippedAt == 0 {
-				open.declarations = declare(open.declarations, string(name), parser.Values())
-			}
-		case css.EndAtRuleGrammar, css.EndRulesetGrammar:
-			switch skippedAt {
-			case 0:
-				use(open)
-				open = ruleset{}
-			case depth:
-				skippedAt = 0
-			}
-			depth--
-		}
-	}
-}
-
-// The rules in these blocks are not read, though they may hold.
-var undecided = set("@container @scope")
-
-// holds reports whether the rules in a block apply, in a browser of today.
-func holds(name, condition string) bool {
-	switch name {
-	case "@media":
-		return isForScreen(condition)
-	case "@supports":
-		return !strings.HasPrefix(strings.TrimSpace(condition), "not")
-	}
-	return name == "@layer"
-}
-
 // countTokens comes before parsing a long text, since the parser holds all the tokens of a rule at once.
 func countTokens(text string) (tokens int) {
 	const short = 10_000 // bytes
@@ -136,6 +71,14 @@ func declare(to []declaration, property string, tokens []css.Token) []declaratio
 	return append(to, declaration{property, value, important})
 }
 
+func tokensOf(text string) (tokens []css.Token) {
+	lexer := css.NewLexer(cssinput.NewInputString(text))
+	for kind, data := lexer.Next(); kind != css.ErrorToken; kind, data = lexer.Next() {
+		tokens = append(tokens, css.Token{TokenType: kind, Data: data})
+	}
+	return tokens
+}
+
 func joined(tokens []css.Token) string {
 	var text strings.Builder
 	for _, token := range tokens {
@@ -169,31 +112,57 @@ func splitAtCommas(tokens []css.Token) [][]css.Token {
 	return parts
 }
 
+// answer is to a question that can't always be decided.
+type answer int
+
+const (
+	no answer = iota
+	perhaps
+	yes
+)
+
 var (
 	conjunction = regexp.MustCompile(`\band\b`)
 	widthLimit  = regexp.MustCompile(`^\((min-width|max-width|width ?>|width ?<) ?[:=]? ?([\w.]+)\)$`)
+	otherMedium = regexp.MustCompile(`^\w+$|^\((?:prefers|forced|inverted)-|portrait|max-device`)
 )
 
-// isForScreen reports whether a list of media queries holds on a desktop's screen.
-func isForScreen(queries string) bool {
-	const width = 1280 // pixels
-	fails := func(condition string) bool {
-		condition = strings.TrimPrefix(strings.TrimSpace(condition), "only ")
-		limit := widthLimit.FindStringSubmatch(condition)
-		switch {
-		case limit == nil:
-			return !slices.Contains([]string{"", "all", "screen", "not print"}, condition)
-		case limit[1] == "min-width" || strings.HasSuffix(limit[1], ">"):
-			return pixels(limit[2]) > width
-		}
-		return pixels(limit[2]) < width
+// isForScreen says whether a list of media queries holds on a desktop's screen.
+func isForScreen(queries string) answer {
+	if queries == "" {
+		return yes
 	}
+	best := no
 	for query := range strings.SplitSeq(strings.ToLower(queries), ",") {
-		if !slices.ContainsFunc(conjunction.Split(query, -1), fails) {
-			return true
+		query, isNegated := strings.CutPrefix(strings.TrimSpace(query), "not ")
+		all := yes
+		for _, condition := range conjunction.Split(query, -1) {
+			all = min(all, holdsOnScreen(strings.TrimPrefix(strings.TrimSpace(condition), "only ")))
 		}
+		if isNegated {
+			all = yes - all
+		}
+		best = max(best, all)
 	}
-	return false
+	return best
+}
+
+func holdsOnScreen(condition string) answer {
+	const width = 1280 // pixels
+	limit := widthLimit.FindStringSubmatch(condition)
+	switch {
+	case condition == "" || condition == "all" || condition == "screen":
+		return yes
+	case otherMedium.MatchString(condition):
+		return no
+	case limit == nil:
+		return perhaps
+	}
+	isLeast := limit[1] == "min-width" || strings.HasSuffix(limit[1], ">")
+	if isLeast && pixels(limit[2]) > width || !isLeast && pixels(limit[2]) < width {
+		return no
+	}
+	return yes
 }
 
 // em is the usual size of text, in pixels.

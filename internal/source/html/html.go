@@ -11,6 +11,7 @@ import (
 
 	"regstream/internal/source/flow"
 	"regstream/internal/source/formula"
+	"regstream/internal/source/limit"
 	"regstream/internal/source/symbol"
 	"regstream/internal/source/xmltree"
 	"regstream/internal/text/marker"
@@ -55,20 +56,28 @@ func lookUp(n *html.Node, name string) (string, bool) {
 	return "", false
 }
 
-// Read takes a page that is already in UTF-8.
-func Read(text string) (flow.Document, error) {
+// Read takes a page that is already in UTF-8. If site is nil, no linked style sheet is read.
+func Read(text string, site *Site) (_ flow.Document, warnings []string, _ error) {
 	root, err := parse(text)
 	if err != nil {
-		return flow.Document{}, err
+		return flow.Document{}, nil, err
 	}
-	var document flow.Document
-	sheet, err := readStylesheet(root)
+	sheet, warnings, err := readStylesheet(root, site)
+	if err == nil {
+		err = sheet.apply(root)
+	}
+	if site != nil && limit.Exceeded(err) && sheet != nil && sheet.hasLinked {
+		document, _, alone := Read(text, nil)
+		return document, []string{"linked style sheets were not read, since with them the page " + err.Error()}, alone
+	}
 	if err != nil {
-		return document, err
+		return flow.Document{}, nil, err
 	}
-	if err := sheet.apply(root); err != nil {
-		return document, err
-	}
+	document, err := readStyled(root, sheet)
+	return document, warnings, err
+}
+
+func readStyled(root *html.Node, sheet *stylesheet) (document flow.Document, err error) {
 	r := reader{chrome: newChrome(root, sheet)}
 	for n := range root.Descendants() {
 		switch {

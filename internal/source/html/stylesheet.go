@@ -2,6 +2,7 @@ package html
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,78 +24,74 @@ var (
 	errSteps     = limit.Errorf("has style sheets that take more than the limit of %d steps to apply", mostSteps)
 )
 
-// stylesheet is the rules in a page's style elements.
+// stylesheet is the rules of all of a page's sheets.
 type stylesheet struct {
-	rules map[string][]*rule // by their selector's key
-	count int
+	rules  map[string][]*rule // by their selector's key
+	count  int                // of selectors
+	order  int                // of the last rule
+	layers map[string]int     // the order in which they were first named
 	// opened has the keys of what a rule shows once it is opened, as in ".open > .body", or may show.
 	opened map[string]bool
 	// knowsGrounds is false if a sheet or a rule that was not read may give an element a background.
 	knowsGrounds bool
+	hasLinked    bool // some rules are from a linked sheet
 }
 
 type rule struct {
-	selector
+	*selector
 	declarations []declaration
-	order        int
+	layer, order int
 }
 
-var openState = regexp.MustCompile(`(?i)[.:\[](?:is-|aria-)?` +
-	`(?:open(?:ed)?|active|show|in|expanded|current|selected|visible|checked|target)(?:[^\w-]|$)`)
-
-func readStylesheet(root *html.Node) (*stylesheet, error) {
-	s := &stylesheet{rules: map[string][]*rule{}, opened: map[string]bool{}, knowsGrounds: true}
-	for n := range root.Descendants() {
-		switch {
-		case countTokens(attr(n, "style")) > mostTokens || n.Data == "style" && countTokens(textOf(n)) > mostTokens:
-			return nil, errTokens
-		case n.Type != html.ElementNode || n.Namespace != "" || !isForScreen(attr(n, "media")):
-		case n.Data == "style":
-			isWhole := parseCSS(textOf(n), s.add)
-			s.knowsGrounds = s.knowsGrounds && isWhole
-		case n.Data == "link" && strings.Contains(strings.ToLower(attr(n, "rel")), "stylesheet"):
-			s.knowsGrounds = false
-		}
+func newStylesheet() *stylesheet {
+	return &stylesheet{
+		rules: map[string][]*rule{}, layers: map[string]int{"": math.MaxInt}, opened: map[string]bool{},
+		knowsGrounds: true,
 	}
-	if s.count > mostSelectors {
-		return nil, errSelectors
-	}
-	return s, nil
 }
 
-func (s *stylesheet) add(written ruleset) {
+// nameLayer gives the name under which a layer is ranked. Rules in no layer win over all of them.
+func (s *stylesheet) nameLayer(name string) string {
+	outermost, _, _ := strings.Cut("@"+name, ".")
+	if _, isKnown := s.layers[outermost]; !isKnown {
+		s.layers[outermost] = len(s.layers)
+	}
+	return outermost
+}
+
+var drawsBox = regexp.MustCompile(`(?i):(?:before|after)$`)
+
+func (s *stylesheet) add(declarations []declaration, in scope) {
 	// A sheet that takes a list's markers off draws its own with counters, so they are kept.
-	declarations := slices.DeleteFunc(written.declarations, func(d declaration) bool {
+	declarations = slices.DeleteFunc(declarations, func(d declaration) bool {
 		return d.property == "list-style" && strings.Contains(d.value, "none")
 	})
-	if len(declarations) == 0 {
+	if len(declarations) == 0 || s.count > mostSelectors {
 		return
 	}
-	shows := slices.ContainsFunc(declarations, func(d declaration) bool {
-		return d.property == "display" && d.value != "none" || d.property == "visibility" && d.value == "visible"
-	})
+	s.order++
 	paints := slices.ContainsFunc(declarations, func(d declaration) bool { return d.property == "background" })
-	for _, tokens := range written.selectors {
-		s.count++
-		if s.count > mostSelectors {
-			return
-		}
-		parsed, ok := parseSelector(tokens)
-		if ok {
-			s.rules[parsed.key] = append(s.rules[parsed.key], &rule{parsed, declarations, s.count})
-		} else if paints {
+	for i, parsed := range in.list.selectors() {
+		written := joined(in.list.written[i])
+		isFollowed := parsed != nil && !in.isUnsure
+		if paints && (!isFollowed || drawsBox.MatchString(written)) {
 			s.knowsGrounds = false
 		}
-		isNamed := strings.IndexAny(parsed.key, ".#") == 0
-		if shows && isNamed && (!ok || openState.MatchString(joined(tokens))) {
-			s.opened[parsed.key] = true
+		if isFollowed {
+			s.addRule(parsed, declarations, in)
 		}
+		s.noteFolds(declarations, in, i, isFollowed)
 	}
+}
+
+func (s *stylesheet) addRule(parsed *selector, declarations []declaration, in scope) {
+	s.rules[parsed.key] = append(s.rules[parsed.key], &rule{parsed, declarations, s.layers[in.layer], s.order})
 }
 
 // apply replaces each element's style attribute with the declarations that win, in the form that styleOf reads.
 func (s *stylesheet) apply(root *html.Node) error {
-	c := cascade{stylesheet: s, matcher: matcher{steps: mostSteps, outer: map[string]int{}}, styles: map[string]string{}}
+	c := cascade{stylesheet: s, styles: map[string]string{}}
+	c.matcher = matcher{steps: mostSteps, outer: map[string]int{}, answers: map[question]bool{}}
 	c.children(root)
 	if c.steps < 0 {
 		return errSteps
@@ -145,14 +142,14 @@ func (c *cascade) declarationsFor(n *html.Node, keys []string) (declarations []d
 	var matched []*rule
 	for _, key := range keys {
 		for _, r := range c.rules[key] {
-			if c.selects(&r.selector, n) {
+			if c.selects(r.selector, n) {
 				matched = append(matched, r)
 				c.steps -= len(r.declarations)
 			}
 		}
 	}
 	slices.SortFunc(matched, func(a, b *rule) int {
-		return cmp.Or(slices.Compare(a.specificity[:], b.specificity[:]), a.order-b.order)
+		return cmp.Or(a.layer-b.layer, slices.Compare(a.specificity[:], b.specificity[:]), a.order-b.order)
 	})
 	for _, r := range matched {
 		declarations = append(declarations, r.declarations...)
