@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"strings"
 	"testing"
 
 	"regstream/internal/testkit/sample"
@@ -136,8 +137,46 @@ func TestWordTextInTheColourOfItsGroundIsLeftOut(t *testing.T) {
 		body := run("", "Pay in ") + run(properties, "30") + run("", " 14 days.")
 		wantStructure(t, string(sample.DOCX("<w:p>"+body+"</w:p>")), want)
 	}
-	// It may lie on a cover's picture.
-	wantStructure(t, string(sample.DOCX("<w:p>"+run(white, "Fees Order")+"</w:p>")), "Fees Order")
+}
+
+func TestAWhiteParagraphIsLeftOutUnlessSomethingMayLieBehindIt(t *testing.T) {
+	const whiteInk, navy = `<w:color w:val="FFFFFF"/>`, `<w:shd w:val="clear" w:fill="000080"/>`
+	const picture = `<w:p><w:r><w:drawing><anchor behindDoc="1"><extent cy="9000000"/></anchor></w:drawing></w:r></w:p>`
+	const pageBreak = `<w:p><w:r><w:br w:type="page"/></w:r></w:p>`
+	const styles = `<w:style w:styleId="Grid"/><w:style w:styleId="Banded"><w:tblStylePr><w:tcPr>` + navy +
+		`</w:tcPr></w:tblStylePr></w:style><w:style w:styleId="Own"><w:basedOn w:val="Banded"/></w:style>`
+	white := "<w:p>" + run(whiteInk, "Fees Order") + "</w:p>"
+	table := func(style, cell, content string) string {
+		return `<w:tbl><w:tblPr><w:tblStyle w:val="` + style + `"/></w:tblPr><w:tr><w:tc><w:tcPr>` + cell + `</w:tcPr>` +
+			content + `</w:tc></w:tr></w:tbl>`
+	}
+	check := func(name string, file []byte, isKept bool) {
+		if got := pagesOf(t, string(file))[0].Text; strings.Contains(got, "Fees Order") != isKept {
+			t.Errorf("%s: the text is %q, want the white words kept: %t", name, got, isKept)
+		}
+	}
+	for name, c := range map[string]struct {
+		body   string
+		isKept bool
+	}{
+		"on paper":                  {white, false},
+		"nearly white":              {strings.Replace(white, "FFFFFF", "FEFEFD", 1), false},
+		"outlined":                  {"<w:p>" + run(whiteInk+"<w:outline/>", "Fees Order") + "</w:p>", true},
+		"after a picture":           {picture + white, true},
+		"before a picture":          {white + picture, true},
+		"on a page after a picture": {picture + pageBreak + white, false},
+		"in a plain cell":           {table("Grid", "", white), false},
+		"in a shaded cell":          {table("Grid", navy, table("Grid", "", white)), true},
+		"in a styled table":         {table("Own", "", white), true},
+		"after a shaded cell":       {table("Grid", navy, "<w:p/>") + white, false},
+	} {
+		check(name, sample.DOCX(c.body+"<w:p>"+run("", "Pay.")+"</w:p>", "styles", styles), c.isKept)
+	}
+	check("on a coloured page", sample.Zip("word/document.xml",
+		`<document><background color="000080"/><body>`+white+`</body></document>`), true)
+	check("on a header's picture", sample.Zip("word/document.xml", `<document><body>`+white+`</body></document>`,
+		"word/_rels/document.xml.rels", `<Relationships><Relationship Type="a/header" Target="h.xml"/></Relationships>`,
+		"word/h.xml", "<hdr>"+picture+"</hdr>"), true)
 }
 
 func TestARaisedNumberAfterALineBreakIsNoCallToAFootnote(t *testing.T) {

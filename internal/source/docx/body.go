@@ -16,9 +16,10 @@ import (
 // reader walks the body. Running headers, footers and comments are in other parts, and are left out.
 type reader struct {
 	flow.Builder
-	styles styles
-	lists  *lists
-	notes  map[string]*xmltree.Node
+	styles    styles
+	lists     *lists
+	backdrops backdrops
+	notes     map[string]*xmltree.Node
 
 	anchor      string          // the last bookmark passed
 	cited       []*xmltree.Node // notes that wait for the end of their provision
@@ -27,9 +28,10 @@ type reader struct {
 	instruction strings.Builder // of the open field, until its result starts
 	embedded    bool
 	inDropCap   bool
-	boxDepth    int  // text boxes around the paragraph
-	onPaper     bool // the paragraph is known to have no dark ground
-	rise        int  // of the last text, as in a style
+	boxDepth    int    // text boxes around the paragraph
+	ground      string // of the paragraph
+	cellFill    string // the shading of the cells around it, or ""
+	rise        int    // of the last text, as in a style
 }
 
 // unseen is what Word doesn't show, or has a second time for older programs.
@@ -119,10 +121,11 @@ func (r *reader) paragraph(joined []*xmltree.Node, tag string) {
 		}
 	}
 	inCell := tag == "td"
-	tag = r.start(style, tag)
+	r.ground = r.groundOf(last)
+	tag = r.start(style, tag, r.isAllInvisible(last, style))
 	for _, p := range joined {
 		r.inDropCap = isDropCap(p)
-		r.onPaper = !inCell && r.boxDepth == 0 && r.hasBlackText(p, r.styleOf(p))
+		r.ground = r.groundOf(p)
 		r.runs(p, r.styleOf(p))
 		if endsHidden(p) {
 			r.LooseSpace()
@@ -145,8 +148,11 @@ func (r *reader) paragraph(joined []*xmltree.Node, tag string) {
 }
 
 // start sets a paragraph's cues and its number, and gives its tag.
-func (r *reader) start(style style, tag string) string {
+func (r *reader) start(style style, tag string, isInvisible bool) string {
 	label := r.lists.next(style)
+	if isInvisible {
+		label = ""
+	}
 	if style.outline > 0 && style.outline <= 9 {
 		tag = "h" + strconv.Itoa(min(style.outline, 6))
 	} else if label != "" && tag == "p" {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"regstream/config"
@@ -43,13 +44,16 @@ func Read(data []byte, most config.Bytes) (flow.Document, error) {
 	}
 	r := newReader(a, main)
 	title := a.part("docProps/core.xml").At("title").AllText()
-	body := a.part(main).At("body")
+	document := a.part(main)
+	margins := a.margins(main)
+	body := document.At("body")
 	if a.err != nil {
 		return flow.Document{}, a.err
 	}
 	if body == nil {
 		return flow.Document{}, fmt.Errorf("is a damaged Word file: %s has no body", main)
 	}
+	r.backdrops = findBackdrops(document, margins)
 	r.content(body, "p")
 	r.writeNotes()
 	if r.embedded {
@@ -142,20 +146,36 @@ func (a *archive) parse(file *zip.File) (*xmltree.Node, error) {
 	return a.parser.Parse(text)
 }
 
+// margins gives the running headers and footers. None of their text is read, so one that can't be is passed over.
+func (a *archive) margins(main string) (parts []*xmltree.Node) {
+	const mostParts = 200
+	names := a.allRelated(main, "header", "footer")
+	earlier := a.err
+	for _, name := range names[:min(len(names), mostParts)] {
+		if part := a.part(name); part != nil {
+			parts = append(parts, part)
+		}
+	}
+	a.err = earlier
+	return parts
+}
+
 // related names the part of a kind that belongs to another part, or with "" to the whole file.
-func (a *archive) related(from, kind string) string {
+func (a *archive) related(from, kind string) string { return cmp.Or(a.allRelated(from, kind)...) }
+
+func (a *archive) allRelated(from string, kinds ...string) (names []string) {
 	folder, name := path.Split(from)
 	for _, relation := range a.part(folder + "_rels/" + name + ".rels").All("Relationship") {
-		if path.Base(relation.Attr("Type")) != kind {
+		if !slices.Contains(kinds, path.Base(relation.Attr("Type"))) {
 			continue
 		}
-		target := relation.Attr("Target")
-		if fromRoot, ok := strings.CutPrefix(target, "/"); ok {
-			return fromRoot
+		target, isFromRoot := strings.CutPrefix(relation.Attr("Target"), "/")
+		if !isFromRoot {
+			target = path.Join(folder, target)
 		}
-		return path.Join(folder, target)
+		names = append(names, target)
 	}
-	return ""
+	return names
 }
 
 func (a *archive) whatElse() error {

@@ -11,7 +11,10 @@ import (
 	"regstream/internal/source/xmltree"
 )
 
-const defaultSize = 10 // points
+const (
+	defaultSize  = 10 // points
+	longestChain = 20 // of styles that are based on each other. Longer is a loop
+)
 
 // style is the formatting in force for a paragraph or a run.
 type style struct {
@@ -23,6 +26,7 @@ type style struct {
 	size                    float64
 	hidden, struck          bool
 	struckTwice             bool
+	edged                   bool   // its letters show on a ground of their colour
 	rise                    int    // above the line, in half points
 	ink, shading, highlight string // as "rrggbb" in lower case, or a word
 	flow.Emphasis
@@ -55,6 +59,7 @@ func (s style) with(paragraph, run *xmltree.Node) style {
 		}
 	}
 	s.ink = cmp.Or(strings.ToLower(run.At("color").Attr("val")), s.ink)
+	s.edged = s.edged || hasEdge(run)
 	s.shading = cmp.Or(fillOf(run), fillOf(paragraph), s.shading)
 	s.highlight = cmp.Or(run.At("highlight").Attr("val"), s.highlight)
 	if align := run.At("vertAlign"); align != nil {
@@ -96,9 +101,10 @@ func isOn(toggle *xmltree.Node, otherwise bool) bool {
 
 // styles is styles.xml.
 type styles struct {
-	base  style
-	usual string // the id of the style of a paragraph that names none
-	nodes map[string]*xmltree.Node
+	base       style
+	usual      string // the id of the style of a paragraph that names none
+	usualTable string
+	nodes      map[string]*xmltree.Node
 }
 
 func readStyles(root *xmltree.Node) styles {
@@ -108,6 +114,9 @@ func readStyles(root *xmltree.Node) styles {
 		s.nodes[node.Attr("styleId")] = node
 		if node.Attr("type") == "paragraph" && node.Attr("default") == "1" {
 			s.usual = node.Attr("styleId")
+		}
+		if node.Attr("type") == "table" && node.Attr("default") == "1" {
+			s.usualTable = node.Attr("styleId")
 		}
 	}
 	return s
@@ -128,7 +137,6 @@ func (s styles) get(id string) style {
 
 // apply lays a style over another, after those that it is based on.
 func (s styles) apply(over style, id string, depth int) style {
-	const longestChain = 20 // longer is a loop
 	node := s.nodes[id]
 	if node == nil || id == "" || depth > longestChain {
 		return over

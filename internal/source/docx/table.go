@@ -1,6 +1,8 @@
 package docx
 
 import (
+	"cmp"
+
 	"regstream/internal/source/flow"
 	"regstream/internal/source/xmltree"
 )
@@ -8,6 +10,7 @@ import (
 // rowsOf gives a table with its changes accepted, and each merged cell once.
 func (r *reader) rowsOf(table *xmltree.Node) (rows [][]flow.Cell) {
 	above := map[int]*flow.Cell{} // by column, the cell that a vertical merge continues
+	tableFill := cmp.Or(r.styles.fillOfTable(table.At("tblPr")), r.cellFill)
 	for _, tr := range within(table, "tr") {
 		properties := tr.At("trPr")
 		if properties.At("del") != nil {
@@ -29,7 +32,7 @@ func (r *reader) rowsOf(table *xmltree.Node) (rows [][]flow.Cell) {
 			default:
 				row = append(row, flow.Cell{
 					Column: column, RowSpan: 1, ColumnSpan: width, Header: isOn(properties.At("tblHeader"), false),
-					Build: func() { r.content(tc, "td") },
+					Build: func() { r.cell(tc, cmp.Or(fillOf(own), fillOf(tr.At("tblPrEx")), tableFill)) },
 				})
 				above[column] = &row[len(row)-1]
 			}
@@ -40,9 +43,16 @@ func (r *reader) rowsOf(table *xmltree.Node) (rows [][]flow.Cell) {
 	return rows
 }
 
+func (r *reader) cell(tc *xmltree.Node, fill string) {
+	outer := r.cellFill
+	r.cellFill = fill
+	r.content(tc, "td")
+	r.cellFill = outer
+}
+
 func continues(merge *xmltree.Node) bool { return merge != nil && merge.Attr("val") != "restart" }
 
-// within finds a table's rows or a row's cells, which content controls may wrap.
+// within finds the outermost elements of a name, such as a table's rows, which content controls may wrap.
 func within(n *xmltree.Node, name string) (found []*xmltree.Node) {
 	for _, child := range n.Children {
 		if child.Name == name {
