@@ -20,7 +20,8 @@ type ShapeKind int
 const (
 	Rectangle ShapeKind = iota // it fills its box, as a straight line along an edge of the page does too
 	Picture
-	Drawing  // curves, a shading, or anything else that paints somewhere in its box
+	Gradient
+	Drawing  // curves, or anything else that paints somewhere in its box
 	Squiggle // a curved or slanted line, which hides nothing
 )
 
@@ -38,18 +39,34 @@ type Colour struct{ Red, Green, Blue, Alpha int }
 // White is the colour of the paper.
 var White = Colour{255, 255, 255, 255}
 
+// The eye can hardly see a smaller difference in a part of a colour.
+const leastStep = 6
+
 // Like reports whether the eye can hardly tell two colours apart.
 func (c Colour) Like(o Colour) bool {
-	const step = 6
-	return max(c.Red-o.Red, o.Red-c.Red, c.Green-o.Green, o.Green-c.Green, c.Blue-o.Blue, o.Blue-c.Blue) <= step
+	return max(c.Red-o.Red, o.Red-c.Red, c.Green-o.Green, o.Green-c.Green, c.Blue-o.Blue, o.Blue-c.Blue) <= leastStep
 }
+
+// Over gives the colour that shows on a ground.
+func (c Colour) Over(ground Colour) Colour {
+	mix := func(own, under int) int { return under + (own-under)*c.Alpha/255 }
+	return Colour{mix(c.Red, ground.Red), mix(c.Green, ground.Green), mix(c.Blue, ground.Blue), 255}
+}
+
+// Shows reports whether a colour can be seen on paper.
+func (c Colour) Shows() bool { return !c.Over(White).Like(White) }
+
+// MayBePattern is true of the colours that PDFium gives for a gradient and for tiles.
+func (c Colour) MayBePattern() bool { return c == White || c == Colour{191, 191, 191, 255} }
 
 // objects is a walk over a page's objects, in the order of drawing.
 type objects struct {
 	*Page
 	layers
-	runs   map[handle]*Run
-	shapes []Shape
+	runs      map[handle]*Run
+	shapes    []Shape
+	fills     map[int]*Fill // by the index of their shapes
+	diagonals []Diagonal
 }
 
 // setting is what an object takes from the forms around it.
@@ -57,20 +74,26 @@ type setting struct {
 	shown   matrix
 	clip    layout.Box
 	blended bool
+	opacity float64
 	layer   *layer
 	forms   []handle // from the outermost
 }
 
+func (s setting) faded(c Colour) Colour {
+	c.Alpha = int(math.Round(float64(c.Alpha) * s.opacity))
+	return c
+}
+
 // PDFium's kinds of object.
-const textObject, pathObject, pictureObject, formObject = 1, 2, 3, 5
+const textObject, pathObject, pictureObject, shadingObject, formObject = 1, 2, 3, 4, 5
 
 var everywhere = layout.Box{Left: math.Inf(-1), Top: math.Inf(-1), Right: math.Inf(1), Bottom: math.Inf(1)}
 
 func (p *Page) objects() *objects {
-	o := &objects{Page: p, runs: map[handle]*Run{}}
+	o := &objects{Page: p, runs: map[handle]*Run{}, fills: map[int]*Fill{}}
 	o.layers = layers{known: map[layerKey]*layer{}, hidden: map[handle]bool{}}
 	for i := range p.count("FPDFPage_CountObjects", p.handle) {
-		o.visit(p.call("FPDFPage_GetObject", p.handle, handle(i)), setting{shown: p.shown, clip: everywhere})
+		o.visit(p.call("FPDFPage_GetObject", p.handle, handle(i)), setting{shown: p.shown, clip: everywhere, opacity: 1})
 	}
 	o.endTrials()
 	return o
@@ -105,8 +128,11 @@ func (o *objects) visit(object handle, s setting) {
 		}
 	case kind == pictureObject:
 		o.add(Shape{Box: o.bounds(object, s), Kind: Picture}, s)
+	case kind == shadingObject:
+		o.add(Shape{Box: o.bounds(object, s), Kind: Gradient}, s)
 	case kind == formObject && len(s.forms) < deepestForm:
 		s.shown = o.matrix(object).then(s.shown)
+		s.opacity *= float64(o.colour("FPDFPageObj_GetFillColor", object).Alpha) / 255
 		s.forms = append(s.forms, object)
 		s.layer = o.openedBy(object, s.layer)
 		for i := range o.count("FPDFFormObj_CountObjects", object) {
@@ -120,6 +146,7 @@ func (o *objects) visit(object handle, s setting) {
 func (o *objects) add(shape Shape, s setting) {
 	shape.Box = shape.Intersection(s.clip).Intersection(o.whole())
 	shape.Opaque = !s.blended
+	shape.Colour = s.faded(shape.Colour)
 	if shape.Width() > 0 && shape.Height() > 0 {
 		o.shapes = append(o.shapes, shape)
 	}
@@ -134,15 +161,17 @@ func (o *objects) addRun(object handle, s setting) {
 	case stroke:
 		run.Colour = o.colour("FPDFPageObj_GetStrokeColor", object)
 	case fillAndStroke:
-		if run.Colour.Like(White) || run.Colour.Alpha == 0 {
+		if !run.Colour.Shows() {
 			run.Colour = o.colour("FPDFPageObj_GetStrokeColor", object)
 		}
 	case neither:
 		run.Unpainted = true
 	}
+	run.Colour = s.faded(run.Colour)
 	if !run.Unpainted {
 		o.isHidden(object, true, s)
 	}
+	run.Unpainted = run.Unpainted || run.Colour.Alpha <= leastStep
 	run.sequence = len(o.runs)
 	o.runs[object] = run
 }

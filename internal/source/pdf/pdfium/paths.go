@@ -11,6 +11,8 @@ const (
 	askew = 0.6
 	// A shape that is no thicker than this is a line, whatever its ends are like.
 	thickestLine = 3.5
+	// The most points on curves: in two boxes with round corners, and in one as a browser draws it.
+	curvesOfTable, curvesOfCover = 24, 400
 )
 
 // outline is a part of a path that is drawn without lifting the pen.
@@ -25,9 +27,13 @@ func (o *objects) addPath(object handle, s setting) {
 	}
 	filled, stroked := o.uint(0) != 0, o.uint(1) != 0
 	shown := o.matrix(object).then(s.shown)
-	outlines := o.outlines(object, shown)
+	outlines := o.outlines(object, shown, curvesOfTable)
 	if filled {
+		first := len(o.shapes)
 		o.addFill(object, outlines, s)
+		if len(o.shapes) == first+1 && o.shapes[first].Kind == Drawing {
+			o.fills[first] = &Fill{read: func() []outline { return o.outlines(object, shown, curvesOfCover) }}
+		}
 	}
 	if !stroked {
 		return
@@ -38,6 +44,13 @@ func (o *objects) addPath(object handle, s setting) {
 	lines := straightLines(outlines, max(o.float(0)*scale, 0.1))
 	for _, line := range lines {
 		o.add(Shape{Box: line, Colour: colour}, s)
+	}
+	for _, part := range outlines {
+		for i := 1; i < len(part.points); i++ {
+			if !part.curved[i] {
+				o.addDiagonal(part.points[i-1], part.points[i], colour, s)
+			}
+		}
 	}
 	if lines != nil || filled {
 		return
@@ -50,10 +63,9 @@ func (o *objects) addPath(object handle, s setting) {
 	}
 }
 
-// outlines is nil for a path that is too long, or too curved, to have to do with a table.
-func (o *objects) outlines(object handle, shown matrix) []outline {
+// outlines is nil for a path that is too long, or too curved.
+func (o *objects) outlines(object handle, shown matrix, mostCurvePoints int) []outline {
 	const curve, move = 1, 2
-	const mostCurvePoints = 24 // two boxes with round corners
 	count := o.count("FPDFPath_CountSegments", object)
 	if count > mostSegments {
 		return nil
@@ -97,6 +109,9 @@ func (o *objects) addFill(object handle, outlines []outline, s setting) {
 		// One of several outlines may be a hole in another.
 		if !isLine && (len(outlines) > 1 || !part.isRectangle()) {
 			shape.Kind = Drawing
+		}
+		if from, to, isThin := part.asLine(); isThin && !isLine {
+			o.addDiagonal(from, to, colour, s)
 		}
 		o.add(shape, s)
 	}

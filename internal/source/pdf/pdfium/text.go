@@ -19,8 +19,10 @@ var ErrTooDense = errors.New("too many characters")
 
 // Content is what a page draws.
 type Content struct {
-	Characters []Character  // in the order of drawing, but for those that are off the page
-	Shapes     []Shape      // in the order of drawing
+	Characters []Character   // in the order of drawing, but for those that are off the page
+	Shapes     []Shape       // in the order of drawing
+	Fills      map[int]*Fill // of the drawings that are filled paths, by their index in Shapes
+	Diagonals  []Diagonal
 	Strikes    []layout.Box // the areas of strike-out annotations
 	Hidden     int          // the characters that were left out, as their layer is switched off
 	IsScan     bool         // pictures take much of the page, and the text that goes with them is their OCR layer
@@ -42,7 +44,7 @@ type Run struct {
 	Baseline  float64 // from the top, once the page is turned so that the run is upright
 	Order     int     // the number of shapes that were drawn before it
 	Colour    Colour
-	Unpainted bool       // it is neither filled nor stroked, as an OCR layer is
+	Unpainted bool       // it is all but transparent, or is neither filled nor stroked, as an OCR layer is
 	Clip      layout.Box // nothing of it shows outside this
 	sequence  int        // among the runs
 	measured  bool
@@ -60,6 +62,8 @@ func (p *Page) Content() (Content, error) {
 	}
 	objects := p.objects()
 	content := Content{Shapes: objects.shapes, Strikes: p.strikes(), IsScan: p.isScan(objects.shapes)}
+	content.Fills = objects.fills
+	content.Diagonals = objects.diagonals
 	hiddenRuns := objects.hiddenRuns()
 	isOCRLayer := content.IsScan && 2*hiddenRuns > len(objects.runs)
 	if hiddenRuns > 0 && !isOCRLayer {

@@ -31,9 +31,7 @@ func (s *scene) strikeOvertyped(direction int, characters []int) {
 		row := first.Union(s.Characters[marks[len(marks)-1]].Box)
 		under := s.typedUnder(row, marks, characters)
 		if len(under) > 0 && s.fits(row.Turned(direction), under, direction) {
-			for _, i := range slices.Concat(marks, under) {
-				s.verdicts[i] = struck
-			}
+			s.strike(slices.Concat(marks, under))
 		}
 	}
 }

@@ -21,8 +21,8 @@ const (
 // Distances in points.
 const thickestLine, thickestWave = 4, 16
 
-// markStruck finds the characters that a line or an annotation strikes through.
-func (s *scene) markStruck() {
+// markStruck finds the characters that a line, a cross or an annotation strikes through.
+func (s *scene) markStruck() error {
 	var byDirection [layout.Slanted + 1][]int
 	for i, c := range s.Characters {
 		if c.Run == nil || s.verdicts[i] != shown {
@@ -40,7 +40,19 @@ func (s *scene) markStruck() {
 			s.strikeOvertyped(direction, characters)
 		}
 	}
+	s.strikeCrossed()
+	err := s.strikePainted()
 	s.strikeBrackets()
+	return err
+}
+
+func (s *scene) strike(characters []int, shapes ...int) {
+	for _, i := range characters {
+		s.verdicts[i] = struck
+	}
+	for _, i := range shapes {
+		s.Shapes[i].Kind = pdfium.Drawing // and so no table's rule
+	}
 }
 
 // strikeAlong takes the characters that run in one direction.
@@ -68,14 +80,8 @@ func (s *scene) strikeAlong(direction int, characters []int) {
 		}
 	}
 	for l, under := range crossed {
-		if len(under) == 0 || !s.fits(lines[l].Box, under, direction) {
-			continue
-		}
-		for _, i := range under {
-			s.verdicts[i] = struck
-		}
-		for _, i := range lines[l].shapes {
-			s.Shapes[i].Kind = pdfium.Drawing // and so no table's rule
+		if len(under) > 0 && s.fits(lines[l].Box, under, direction) {
+			s.strike(under, lines[l].shapes...)
 		}
 	}
 }
@@ -103,8 +109,8 @@ func (s *scene) lines(direction int) []line {
 	var pieces []line
 	for i, shape := range s.Shapes {
 		box := shape.Turned(direction)
-		isInked := shape.Kind == pdfium.Picture || (shape.Colour.Alpha > 0 && !shape.Colour.Like(pdfium.White))
-		if box.Height() <= thickestWave && box.Width() > box.Height()/2 && isInked && !s.isCovered(i) {
+		isInked := shape.Kind == pdfium.Picture || shape.Colour.Shows()
+		if box.Height() <= thickestWave && box.Width() > box.Height()/2 && isInked && !s.isCoveredAfter(i, shape.Box) {
 			pieces = append(pieces, line{box, []int{i}})
 		}
 	}
@@ -143,12 +149,12 @@ func isNextDash(last, next layout.Box) bool {
 	return isLevel && gap > 0 && gap <= widestGap && max(last.Width(), next.Width()) <= longestDash
 }
 
-func (s *scene) isCovered(shape int) bool {
-	box := s.Shapes[shape].Box
-	return slices.ContainsFunc(s.bands.at(box.Middle()), func(i int) bool {
+// isCoveredAfter reports whether a later shape than the one given hides the middle of a box.
+func (s *scene) isCoveredAfter(shape int, box layout.Box) bool {
+	x, y := centre(box)
+	return slices.ContainsFunc(s.bands.at(y), func(i int) bool {
 		cover := &s.Shapes[i]
-		isSolid := cover.Kind == pdfium.Rectangle && cover.Opaque && min(cover.Width(), cover.Height()) > thickestLine
-		return i > shape && isSolid && cover.Holds(centre(box))
+		return i > shape && min(cover.Width(), cover.Height()) > thickestLine && cover.Holds(x, y) && s.isSolid(i, x, y)
 	})
 }
 

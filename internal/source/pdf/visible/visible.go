@@ -37,7 +37,7 @@ type verdict int
 const (
 	shown verdict = iota
 	doubtful
-	covered // by a plain rectangle, which only a pattern would make doubtful
+	covered // by a solid shape, or white on white. Only a pattern would make it show
 	hidden
 	struck
 )
@@ -60,7 +60,9 @@ func (f *Filter) Apply(page *pdfium.Page, content pdfium.Content) ([]pdfium.Char
 	if err := s.settleDoubts(); err != nil {
 		return nil, Count{}, err
 	}
-	s.markStruck()
+	if err := s.markStruck(); err != nil {
+		return nil, Count{}, err
+	}
 	kept, count := s.kept()
 	return kept, count, nil
 }
@@ -103,11 +105,12 @@ func (s *scene) judge(index int) verdict {
 		if !shape.Holds(x, y) || shape.Height() < c.Height()/3 || shape.Width() < c.Width()/2 {
 			continue
 		}
-		isSolid := shape.Kind == pdfium.Rectangle && shape.Opaque
 		switch {
 		case i < run.Order:
-			backdrop, isPlain = shape.Colour, isSolid
-		case isSolid:
+			// A drawing's outline is not read unless the text has its colour.
+			mayMatter := shape.Kind == pdfium.Rectangle || shape.Colour.Like(run.Colour)
+			backdrop, isPlain = shape.Colour, mayMatter && s.isSolid(i, x, y)
+		case s.isSolid(i, x, y):
 			return covered
 		case s.IsScan && shape.Kind == pdfium.Picture:
 			return shown
@@ -116,24 +119,28 @@ func (s *scene) judge(index int) verdict {
 			s.under[shape.Box] = append(s.under[shape.Box], index)
 		}
 	}
-	unpainted := run.Unpainted || run.Colour.Alpha == 0
 	switch {
-	case unpainted && s.IsScan:
+	case run.Unpainted && s.IsScan:
 		return shown
-	case unpainted || overlaid:
+	case run.Unpainted || overlaid:
 		return doubtful
-	case isPlain && run.Colour.Like(backdrop):
-		return s.inOwnColour(backdrop)
-	case !isPlain && !s.IsScan && run.Colour.Like(pdfium.White):
+	case isPlain && run.Colour.Over(backdrop).Like(backdrop):
+		return inOwnColour(backdrop)
+	case !isPlain && !s.IsScan && !run.Colour.Shows():
 		return doubtful
 	}
 	return shown
 }
 
-// inOwnColour judges text on a ground of its colour. PDFium gives a pattern as black or grey, so only white is sure.
-func (s *scene) inOwnColour(backdrop pdfium.Colour) verdict {
+// isSolid reports whether a shape hides what is under it, at a point in its box.
+func (s *scene) isSolid(shape int, x, y float64) bool {
+	return s.Shapes[shape].Opaque && (s.Shapes[shape].Kind == pdfium.Rectangle || s.Fills[shape].Holds(x, y))
+}
+
+// inOwnColour judges text on a ground of its colour. Either may be a pattern, for which PDFium gives a plain colour.
+func inOwnColour(backdrop pdfium.Colour) verdict {
 	if backdrop.Like(pdfium.White) {
-		return hidden
+		return covered
 	}
 	return doubtful
 }
