@@ -204,11 +204,40 @@ func across(band []fragment, x float64) [][]fragment {
 	case !overlap(leftRows, rightRows):
 		return nil
 	case areColumns(leftRows, rightRows, drawnApart):
+		if parts := aroundFigure(band, drawn); parts != nil {
+			return parts
+		}
 		return [][]fragment{drawn.left, drawn.right}
 	case areCells(drawn.turns):
 		return drawn.turns
 	case drawnApart && isMarginNote(leftRows, rightRows):
 		return [][]fragment{drawn.left, drawn.right}
+	}
+	return aroundFigure(band, drawn)
+}
+
+// aroundFigure cuts out of a band two columns that were drawn one after the other, and that have a tall space right
+// across above and below them, such as a figure leaves. It gives nil if there are none.
+func aroundFigure(band []fragment, drawn drawing) [][]fragment {
+	const lowestFigure = 4 // ems
+	for turn := range slices.Chunk(drawn.turns, 2) {
+		left, right := turn[0], turn[1]
+		if len(left) < 2 || len(right) < 2 || len(left)+len(right) == len(band) {
+			continue
+		}
+		both := stackOf(slices.Concat(left, right)...)
+		var above, below []fragment
+		for _, f := range band {
+			if both.Top-f.Bottom > lowestFigure*f.size {
+				above = append(above, f)
+			} else if f.Top-both.Bottom > lowestFigure*f.size {
+				below = append(below, f)
+			}
+		}
+		standsApart := len(above)+len(both.pieces)+len(below) == len(band)
+		if standsApart && overlap(rows(left), rows(right)) && areColumns(rows(left), rows(right), true) {
+			return [][]fragment{above, left, right, below}
+		}
 	}
 	return nil
 }

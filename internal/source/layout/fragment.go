@@ -44,7 +44,7 @@ func newFragment(words []Word, drawn int) fragment {
 // followsOn reports whether a word is the next on a line, with no wide gap before it.
 func followsOn(last, next Word) bool {
 	gap := (next.Left - last.Right) / max(last.Size, next.Size)
-	return gap > -0.5 && gap < wideGap && beside(last.Middle(), last.Size, next.Middle(), next.Size)
+	return gap > -0.5 && (gap < wideGap || next.stretched) && beside(last.Middle(), last.Size, next.Middle(), next.Size)
 }
 
 // beside reports whether two things are on one line.

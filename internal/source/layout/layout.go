@@ -41,7 +41,9 @@ type Word struct {
 	Seam   int
 	SeamAt float64
 
-	mark string // the label of a footnote mark, which then has no Text
+	mark      string // the label of a footnote mark, which then has no Text
+	stretched bool   // the gap before it is a space of a justified cell, however wide
+	stacked   bool   // it is a superscript over a subscript, or that subscript
 }
 
 func (w Word) isScript() bool { return w.Raised || w.Lowered }
@@ -115,6 +117,7 @@ func (s *sheet) arrange() []paragraph {
 	s.readRaised()
 	tables := s.takeRuledTables()
 	s.dropLineNumbers()
+	markJustified(s.words)
 	notes := s.takeNotes()
 	tables = append(tables, s.takeUnruledTables()...)
 

@@ -94,7 +94,7 @@ func cellPieces(words []Word, drawsSpaces bool) []fragment {
 		switch {
 		case isWideGap(words, i):
 			return true
-		case !next.Placed || next.isScript() || last.isScript():
+		case !next.Placed || next.stretched || next.isScript() || last.isScript():
 			return false
 		case drawsSpaces && !next.Joined && next.Left-last.Right > 0.15*next.Size:
 			return true

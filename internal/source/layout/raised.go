@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ var (
 	powerBase = regexp.MustCompile(`(?:[\d₀-₉]|(?:^|[^\pL])(?:\pL|[kcdmµμ]m|ft|in|yd|mi|sec)|[+×*/^=].*\))$`)
 	// A unit of length or of acceleration, which is squared or cubed whatever the page's footnotes are.
 	length = regexp.MustCompile(`(?:^|[^\pL])(?:[kcdm]?m|ft|yd|m/s)$`)
+	// Those symbols are left out that are also words, which a paragraph's number may stand before.
+	nuclide = regexp.MustCompile(`^(?:3H|\d{2,3}m?(?:[CFHIKNOPSUY]|Am|Ba|C[adfmors]|Fe|Ga|Ir|Kr|Lu|Mo|N[aip]|P[bou]|` +
+		`R[anu]|S[er]|T[chl]|Xe))(?:[,;.)]|$)`)
 )
 
 // readRaised decides what each raised word is: a paragraph's or a footnote's own number, a footnote mark, or a
@@ -26,6 +30,7 @@ func (s *sheet) readRaised() {
 	if !slices.ContainsFunc(s.words, Word.isScript) {
 		return
 	}
+	s.unstack()
 	s.returnStrays()
 	s.closeUp()
 	footnotes := s.footnoteLabels()
@@ -45,6 +50,8 @@ func (s *sheet) readRaised() {
 		opensLine := s.opensLine(i) || s.isBracketed(i) && s.opensLine(i-1)
 		isInsertion := i+1 < len(s.words) && strings.HasPrefix(s.words[i+1].Text, "[")
 		switch {
+		case i > 0 && word.stacked || match != nil && s.isMassNumber(i, footnotes):
+			word.Text = superscript(s.words[max(i-1, 0)].Text, word.Text)
 		case match != nil && (isInsertion || !opensLine && s.isMark(i, match[1], footnotes)):
 			s.leaveOutMark(i, match[1])
 		case s.opensLine(i) && i+1 < len(s.words):
@@ -54,6 +61,38 @@ func (s *sheet) readRaised() {
 			word.Text = superscript(s.words[i-1].Text, word.Text)
 		}
 	}
+}
+
+// unstack puts a superscript and a subscript that stand one over the other side by side, whichever was drawn first.
+// The subscript comes first after a word, as in x₁², and last before one, as in ²³⁵₉₂U.
+func (s *sheet) unstack() {
+	for i := 1; i < len(s.words); i++ {
+		first, second := &s.words[i-1], &s.words[i]
+		both := first.Intersection(second.Box)
+		isPair := first.Raised && second.Lowered || first.Lowered && second.Raised
+		if !isPair || both.Width() < min(first.Width(), second.Width())/2 || both.Height() <= 0 {
+			continue
+		}
+		whole := first.Union(second.Box)
+		followsWord := i > 1 && math.Abs(whole.Left-s.words[i-2].Right) < 0.15*s.words[i-2].Size
+		if first.Raised == followsWord {
+			*first, *second = *second, *first
+		}
+		first.Box, second.Box = whole, whole
+		first.Right, second.Left = whole.centre(), whole.centre()
+		first.Joined, second.Joined = followsWord, true
+		first.stacked, second.stacked = true, true
+	}
+}
+
+// isMassNumber reports whether a raised number belongs to the element after it, as in ²³⁵U.
+func (s *sheet) isMassNumber(index int, footnotes map[string]float64) bool {
+	word := s.words[index]
+	if word.Joined && !s.opensLine(index) || index+1 == len(s.words) || !s.words[index+1].Joined {
+		return false
+	}
+	isCalled := footnotes[word.Text] > word.Bottom
+	return !isCalled && nuclide.MatchString(word.Text+s.words[index+1].Text)
 }
 
 // returnStrays puts each raised or lowered word that was not drawn after the word on its left there, with the rest of

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"math"
 	"unicode"
 
@@ -10,7 +11,7 @@ import (
 
 // script is the place of a superscript or a subscript.
 type script struct {
-	host    layout.Box // of the text beside it
+	host    *stretch // the text beside it
 	lowered bool
 }
 
@@ -33,6 +34,9 @@ func scripts(characters []pdfium.Character) map[int]*script {
 			continue
 		}
 		place := s.placeAmong(all, i)
+		if i > 0 && places[all[i-1].start] != nil {
+			place = cmp.Or(s.placeAfterScript(&all[i-1], places[all[i-1].start]), place)
+		}
 		if place == nil {
 			continue
 		}
@@ -47,11 +51,11 @@ func scripts(characters []pdfium.Character) map[int]*script {
 func (s *stretch) placeAmong(all []stretch, i int) *script {
 	switch {
 	case i > 0 && s.isRaisedOver(&all[i-1], s.Left-all[i-1].Right, 0.7):
-		return &script{host: all[i-1].Box}
+		return &script{host: &all[i-1]}
 	case i > 0 && s.isLoweredUnder(&all[i-1], s.Left-all[i-1].Right):
-		return &script{host: all[i-1].Box, lowered: true}
+		return &script{host: &all[i-1], lowered: true}
 	case i+1 < len(all) && s.isRaisedBefore(&all[i+1]):
-		return &script{host: all[i+1].Box}
+		return &script{host: &all[i+1]}
 	}
 	// It may have been drawn apart from the text that it stands in or after.
 	const longestApart, mostStretches = 6, 2000
@@ -66,11 +70,28 @@ func (s *stretch) placeAmong(all []stretch, i int) *script {
 		gap := max(s.Left-host.Right, 0)
 		isSmall := s.Font.Size < 0.86*host.Font.Size
 		if (isSmall || s.isFigures && host.letters > s.letters) && s.isRaisedOver(host, gap, 0.3) {
-			return &script{host: host.Box}
+			return &script{host: host}
 		}
 		if isSmall && s.isLoweredUnder(host, gap) {
-			return &script{host: host.Box, lowered: true}
+			return &script{host: host, lowered: true}
 		}
+	}
+	return nil
+}
+
+// placeAfterScript gives the place of a script that is stacked with another or follows it, as in R²₁, or nil.
+func (s *stretch) placeAfterScript(other *stretch, its *script) *script {
+	host := its.host
+	isAlike := math.Abs(s.Font.Size-other.Font.Size) < 0.1*s.Font.Size && s.Font.Size < 0.9*host.Font.Size
+	if s.Left < other.Left-0.3*host.Font.Size || !isAlike {
+		return nil
+	}
+	gap := max(s.Left-other.Right, 0)
+	switch {
+	case s.isLoweredUnder(host, gap):
+		return &script{host: host, lowered: true}
+	case s.isRaisedOver(host, gap, 0.15):
+		return &script{host: host}
 	}
 	return nil
 }
