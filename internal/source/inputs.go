@@ -67,7 +67,7 @@ func listFolder(folder string, log *slog.Logger) (inputs []input) {
 			}
 		case err != nil:
 			inputs = append(inputs, input{path: path, err: err})
-		case entry.IsDir():
+		case entry.IsDir(), isSavedWithPage(path):
 		case isSpecial(path):
 			log.Warn("skipped: it is a linked folder, a pipe or a device", "file", path)
 		default:

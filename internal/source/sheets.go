@@ -45,6 +45,22 @@ func savedSite(page string) *html.Site {
 	return &html.Site{Address: &url.URL{Scheme: "file", Path: "/" + filepath.Base(page)}, Open: open}
 }
 
+// isSavedWithPage reports whether a file is a sheet, a script or a picture of a saved page. A frame may be a document.
+func isSavedWithPage(path string) bool {
+	if (File{Name: path}).claimed() != "" {
+		return false
+	}
+	return slices.ContainsFunc(savedFolderEndings, func(ending string) bool {
+		page, hasEnding := strings.CutSuffix(filepath.Dir(path), ending)
+		return hasEnding && (exists(page+".html") || exists(page+".htm"))
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // readWithin follows no link out of the folder, and opens no pipe or device.
 func readWithin(folder, name string) ([]byte, error) {
 	if info, err := os.Lstat(folder); err != nil || !info.IsDir() {

@@ -55,6 +55,18 @@ func TestASavedPageIsReadWithTheSheetsInItsOwnFolderOnly(t *testing.T) {
 	}
 }
 
+func TestTheSheetsOfASavedPageAreNoDocuments(t *testing.T) {
+	page := fixture.Write(t, "a.html", fmt.Sprintf(pageWithSheet, "a_files/a.css"))
+	saved := strings.TrimSuffix(page, ".html") + "_files"
+	fixture.Must(t, os.Mkdir(saved, 0o700))
+	fixture.Must(t, os.WriteFile(filepath.Join(saved, "a.css"), []byte(hidesOld), 0o600))
+	fixture.Must(t, os.WriteFile(filepath.Join(saved, "frame.html"), []byte("<p>Fees"), 0o600))
+	want := "a 1/1 " + withoutOld + "|a_files/frame 1/1 Fees"
+	if got := strings.Join(read(t, newReader(t, ""), filepath.Dir(page)), "|"); got != want {
+		t.Errorf("Read gave %q, want %q", got, want)
+	}
+}
+
 func TestADownloadedPageIsReadWithItsSheets(t *testing.T) {
 	var asked, askedElsewhere atomic.Int32
 	serveSheet := func(count *atomic.Int32) http.HandlerFunc {
@@ -70,7 +82,9 @@ func TestADownloadedPageIsReadWithItsSheets(t *testing.T) {
 	routes := http.NewServeMux()
 	routes.Handle("/a.css", serveSheet(&asked))
 	routes.Handle("/away.css", http.RedirectHandler(elsewhere.URL, http.StatusFound))
-	routes.HandleFunc("/down.css", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+	routes.HandleFunc("/down.css", func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusBadGateway)
+	})
 	routes.HandleFunc("/rules/{name}", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, pageWithSheet, r.FormValue("link"))
 	})
@@ -91,6 +105,7 @@ func TestADownloadedPageIsReadWithItsSheets(t *testing.T) {
 	}
 	read(t, newReader(t, ""), fixture.Write(t, "saved.html", fmt.Sprintf(pageWithSheet, site.URL+"/a.css")))
 	if asked.Load() != 1 || askedElsewhere.Load() != 0 {
-		t.Errorf("the sheet was asked for %d times, and the private one %d, want 1 and 0", asked.Load(), askedElsewhere.Load())
+		t.Errorf("the sheet was asked for %d times, and the private one %d, want 1 and 0",
+			asked.Load(), askedElsewhere.Load())
 	}
 }

@@ -39,7 +39,6 @@ func TestTextThatAStyleSheetHidesIsLeftOut(t *testing.T) {
 	}
 }
 
-// Each answer is a browser's.
 func TestSelectorsChooseWhatABrowserDoes(t *testing.T) {
 	const body = `<p id=r><b>A</b> <i class=x>B</i> <b class=x>C</b> <u><b lang=FR>D</b></u> <b>E</b></p>`
 	for sheet, want := range map[string]string{
@@ -147,8 +146,8 @@ func TestAWhiteParagraphIsLeftOutUnlessSomethingMayLieBehindIt(t *testing.T) {
 		`</w:tcPr></w:tblStylePr></w:style><w:style w:styleId="Own"><w:basedOn w:val="Banded"/></w:style>`
 	white := "<w:p>" + run(whiteInk, "Fees Order") + "</w:p>"
 	table := func(style, cell, content string) string {
-		return `<w:tbl><w:tblPr><w:tblStyle w:val="` + style + `"/></w:tblPr><w:tr><w:tc><w:tcPr>` + cell + `</w:tcPr>` +
-			content + `</w:tc></w:tr></w:tbl>`
+		return `<w:tbl><w:tblPr><w:tblStyle w:val="` + style + `"/></w:tblPr><w:tr><w:tc><w:tcPr>` + cell +
+			`</w:tcPr>` + content + `</w:tc></w:tr></w:tbl>`
 	}
 	check := func(name string, file []byte, isKept bool) {
 		if got := pagesOf(t, string(file))[0].Text; strings.Contains(got, "Fees Order") != isKept {

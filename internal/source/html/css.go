@@ -67,7 +67,8 @@ func declare(to []declaration, property string, tokens []css.Token) []declaratio
 		return to
 	}
 	value, _, _ = strings.Cut(value[:min(len(value), longestValue)], ";")
-	to = slices.DeleteFunc(to, func(d declaration) bool { return d.property == property && (important || !d.important) })
+	isOverridden := func(d declaration) bool { return d.property == property && (important || !d.important) }
+	to = slices.DeleteFunc(to, isOverridden)
 	return append(to, declaration{property, value, important})
 }
 

@@ -24,7 +24,31 @@ func withoutMargins(all []fragment, page Box) (header, body, footer []fragment) 
 	margin := marginShare * page.Height()
 	start := bodyStart(lines, page.Top+margin)
 	end := bodyEnd(lines, start, page.Bottom-margin)
+	// The line with the page's number may stand apart from a banner that is nearer to the edge.
+	mayGoOn := start > 0 && start+1 < end && lines[start][0].level < page.Top+margin
+	if mayGoOn && isHeadLine(lines[start], lines[start+1]) {
+		start++
+	}
+	if end < len(lines) && start+1 < end && isFootLine(lines[end-2], lines[end-1], lines[end]) {
+		end--
+	}
 	return slices.Concat(lines[:start]...), slices.Concat(lines[start:end]...), slices.Concat(lines[end:]...)
+}
+
+func isHeadLine(row, below []fragment) bool { return hasPageNumber(row) && spansColumns(row, below) }
+
+func isFootLine(above, row, footer []fragment) bool {
+	isNear := footer[0].level-row[0].level < 3*row[0].size
+	isSetAlike := row[0].size == footer[0].size && row[0].size < above[0].size
+	return hasPageNumber(row) && isNear && isSetAlike && farApart(above[0], row[0])
+}
+
+// hasPageNumber reports whether a row of several parts has a number that stands apart.
+func hasPageNumber(row []fragment) bool {
+	isNumber := func(f fragment) bool {
+		return (len(f.words) == 1 || f.hangs) && pageNumber.MatchString(f.words[0].Text) && !f.words[0].Raised
+	}
+	return len(row) > 1 && slices.ContainsFunc(row, isNumber)
 }
 
 // bodyStart is the first line after the header, which lies above the level given.
@@ -37,7 +61,8 @@ func bodyStart(lines [][]fragment, level float64) int {
 		if !inMargin || isRunningText(lines, i) {
 			break
 		}
-		if farApart(lines[i-1][0], lines[i][0]) && !hasHanging(lines[:i]) {
+		isSmallPrint := lines[i-1][0].size < 0.75*lines[i][0].size && isDrawnTogether(slices.Concat(lines[:i]...))
+		if farApart(lines[i-1][0], lines[i][0]) && (!hasHanging(lines[:i]) || isSmallPrint && len(lines[0]) > 1) {
 			return i
 		}
 	}
@@ -65,11 +90,14 @@ func farApart(above, below fragment) bool {
 // spansColumns knows a header of one line wherever it is, as on a sheet with wide margins. Its parts are drawn one
 // after another, and those of columns are not.
 func spansColumns(first, second []fragment) bool {
-	drawn := sortedBy(first, func(f fragment) float64 { return float64(f.drawn) })
-	isDrawnTogether := drawn[len(drawn)-1].drawn-drawn[0].drawn <= 2*len(drawn)
 	standsApart := second[0].level-first[0].level > 1.6*max(first[0].size, second[0].size)
 	isText := slices.ContainsFunc(first, func(f fragment) bool { return f.table != nil || f.hangs && len(f.words) > 8 })
-	return len(first) > 1 && len(second) > 1 && isDrawnTogether && standsApart && !isText
+	return len(first) > 1 && len(second) > 1 && isDrawnTogether(first) && standsApart && !isText
+}
+
+func isDrawnTogether(parts []fragment) bool {
+	drawn := sortedBy(parts, func(f fragment) float64 { return float64(f.drawn) })
+	return drawn[len(drawn)-1].drawn-drawn[0].drawn <= 2*len(drawn)
 }
 
 // isRunningText reports whether the first lines are sentences, which may be double-spaced and go on after them.
@@ -89,6 +117,20 @@ func isRunningText(lines [][]fragment, count int) bool {
 // hasHanging tells the first lines of a body from a header.
 func hasHanging(lines [][]fragment) bool {
 	return slices.ContainsFunc(slices.Concat(lines...), func(f fragment) bool { return f.hangs && len(f.words) > 4 })
+}
+
+// readHeader keeps the section that a header names under a banner apart from the rest of its line, with which it
+// would look like a numbered paragraph.
+func readHeader(header []fragment) []line {
+	lines := rows(header)
+	if len(lines) < 2 {
+		return read(header, 0)
+	}
+	above, last := slices.Concat(lines[:len(lines)-1]...), lines[len(lines)-1]
+	if !hasPageNumber(last) || !last[0].hangs && !marker.Opens(last[0].text()) {
+		return read(header, 0)
+	}
+	return slices.Concat(read(above, 0), read(last[:1], 0), read(last[1:], 0))
 }
 
 // read puts an area's lines in reading order.

@@ -126,7 +126,7 @@ func (s *sheet) arrange() []paragraph {
 		all = append(all, t.placeholder(all))
 	}
 	header, body, footer := withoutMargins(all, s.Box)
-	lines := slices.Concat(read(header, 0), read(body, 0), read(footer, 0))
+	lines := slices.Concat(readHeader(header), read(body, 0), read(footer, 0))
 	pitch := usualPitch(lines)
 	paragraphs := s.expandTables(group(lines, pitch), pitch)
 	paragraphs = withFootnotes(paragraphs)

@@ -103,3 +103,16 @@ func TestStackedScriptsAreWrittenSideBySide(t *testing.T) {
 		}
 	}
 }
+
+func TestMarginsOfSeveralLinesStayOutOfTheColumns(t *testing.T) {
+	content := sample.Text(200, 20, "Certified as in force on the first of March") +
+		sample.Text(72, 48, "7.1 Towing") + sample.Text(400, 48, "Statutes of Avalon") + sample.Text(520, 48, "4") +
+		sized(6, 72, 800, "Current to March") + sized(6, 280, 800, "4") + sized(6, 460, 800, "Valable en mars") +
+		sized(6, 72, 812, "Last amended in May")
+	lines := slices.Repeat(provision, 14)
+	content += column(72, 72, lines...) + column(320, 72, lines...)
+	want := strings.Join(lines, "\n") + "\n\n" + strings.Join(lines, "\n")
+	if got := mustRead(t, sample.Page{Content: content}).Pages[0].Text; !strings.Contains(got, want) {
+		t.Errorf("Read gave\n%s\nwant nothing between the columns", got)
+	}
+}

@@ -19,10 +19,10 @@ func gradient(name string, left, top, right, bottom float64) string {
 	return strings.Replace(box(0, left, top, right, bottom), "0 g", "/Pattern cs /"+name+" scn", 1)
 }
 
-// rounded fills a box that has round ends.
-func rounded(grey, left, top, right, bottom float64) string {
-	return fmt.Sprintf("q %g g %[2]g %[3]g m %[4]g %[3]g l %[6]g %[3]g %[6]g %[5]g %[4]g %[5]g c "+
-		"%[2]g %[5]g l %[7]g %[5]g %[7]g %[3]g %[2]g %[3]g c f Q\n", grey, left, 842-top, right, 842-bottom, right+9, left-9)
+// rounded fills a box from 70 to 200 points across, and gives it round ends.
+func rounded(grey, top, bottom float64) string {
+	const outline = "70 %[2]g m 200 %[2]g l 209 %[2]g 209 %[3]g 200 %[3]g c 70 %[3]g l 61 %[3]g 61 %[2]g 70 %[2]g c"
+	return fmt.Sprintf("q %g g "+outline+" f Q\n", grey, 842-top, 842-bottom)
 }
 
 func cross(left, top, right, bottom float64) string {
@@ -39,14 +39,14 @@ func TestWhatIsPaintedWithTextDecidesWhetherItIsLive(t *testing.T) {
 		{"all but transparent", line + with("/Faint gs", draft), deadline},
 		{"pale", line + with("/Pale gs", draft), both},
 		{"an all but transparent strike", line + with("/Faint gs", box(0, 100, 116.5, 112, 117.5)), deadline},
-		{"a round cover", line + draft + rounded(1, 70, 145, 200, 170), deadline},
+		{"a round cover", line + draft + rounded(1, 145, 170), deadline},
 		{
 			"a round cover that is written on",
-			line + draft + rounded(1, 70, 145, 200, 170) + sample.Text(72, 160, "the final fees"),
+			line + draft + rounded(1, 145, 170) + sample.Text(72, 160, "the final fees"),
 			deadline + "\n\nthe final fees",
 		},
-		{"a strike under a round cover", rule(100, 117, 112, 117) + rounded(1, 70, 100, 300, 130) + line, deadline},
-		{"on a round ground of its colour", line + rounded(0, 70, 145, 200, 170) + draft, deadline},
+		{"a strike under a round cover", rule(100, 117, 112, 117) + rounded(1, 100, 130) + line, deadline},
+		{"on a round ground of its colour", line + rounded(0, 145, 170) + draft, deadline},
 		{"a gradient for a strike", line + gradient("Dark", 100, 116.5, 112, 117.5), amended},
 		{"a stripe in a gradient", gradient("Stripe", 100, 110, 112, 123) + line, amended},
 		{"a gradient for an underline", line + gradient("Dark", 100, 121, 112, 122), deadline},

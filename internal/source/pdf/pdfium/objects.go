@@ -92,8 +92,9 @@ var everywhere = layout.Box{Left: math.Inf(-1), Top: math.Inf(-1), Right: math.I
 func (p *Page) objects() *objects {
 	o := &objects{Page: p, runs: map[handle]*Run{}, fills: map[int]*Fill{}}
 	o.layers = layers{known: map[layerKey]*layer{}, hidden: map[handle]bool{}}
+	outermost := setting{shown: p.shown, clip: everywhere, opacity: 1}
 	for i := range p.count("FPDFPage_CountObjects", p.handle) {
-		o.visit(p.call("FPDFPage_GetObject", p.handle, handle(i)), setting{shown: p.shown, clip: everywhere, opacity: 1})
+		o.visit(p.call("FPDFPage_GetObject", p.handle, handle(i)), outermost)
 	}
 	o.endTrials()
 	return o
