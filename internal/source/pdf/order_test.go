@@ -41,11 +41,14 @@ func TestColumnsEndAtAFigureOnlyIfTheyWereDrawnSo(t *testing.T) {
 
 func TestATitleInTwoLanguagesIsTheFirstOne(t *testing.T) {
 	large := func(x, y float64, text string) string { return sized(17, x, y, text) }
-	content := column(72, 700, "Current to the first of March", "Last amended in the autumn") +
-		column(330, 700, "Valable au premier jour de mars", "Modifie pendant cet automne") +
+	content := column(72, 650, "Current to the first of March", "Last amended in the autumn") +
+		column(330, 650, "Valable au premier jour de mars", "Modifie pendant cet automne") +
+		sample.Text(130, 240, "CONSOLIDATION") +
 		large(60, 300, "Removed Vehicles and Towing") + large(70, 319, "Charges Recovery Act") +
+		sample.Text(400, 240, "CODIFICATION") +
 		large(350, 300, "Loi sur les vehicules") + large(326, 319, "enleves et sur le recouvrement") +
-		large(332, 338, "des frais de remorquage")
+		large(332, 338, "des frais de remorquage") +
+		sample.Text(140, 400, "Chapter 9") + sample.Text(410, 400, "Chapitre 9")
 	const want = "Removed Vehicles and Towing Charges Recovery Act"
 	if got := mustRead(t, sample.Page{Content: content}).Title; got != want {
 		t.Errorf("the document is called %q, want %q", got, want)
