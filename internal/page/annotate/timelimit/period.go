@@ -55,6 +55,9 @@ func (r reader) periodAt(i int) (period, bool) {
 		return r.unitAfter(period{start: i, count: count, ordinal: true}, end)
 	}
 	if count, end, ok := r.countAt(i); ok {
+		if second, ok := r.secondEnd(i, end); ok {
+			return period{start: i, end: end, count: count, unit: second.unit, businessDays: second.businessDays}, true
+		}
 		p, ok := r.unitAfter(period{start: i, count: count}, end)
 		p.garbled = count > longestCount
 		return r.withMore(p), ok

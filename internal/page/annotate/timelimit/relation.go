@@ -12,7 +12,8 @@ var (
 	lowerBounds = prose.PhrasesOf(`at least, not less than, no less than, minimum of, minimum, not be less than,
 		not fewer than, no fewer than, not earlier than, no earlier than, no sooner than, not sooner than`)
 	upperBounds = prose.PhrasesOf(`not more than, no more than, not exceeding, not to exceed, not exceed, up to, upto,
-		maximum of, maximum, no longer than, not longer than, at most, not be more than, not be longer than`)
+		maximum of, maximum, no longer than, not longer than, at most, not be more than, not be longer than,
+		nor more than`)
 	thresholds = prose.PhrasesOf("more than, less than, longer than, exceeding, in excess of")
 	periodOf   = prose.PhrasesOf(`period of, periods of, term of, terms of, period, periods, term, duration of,
 		time limit of, deadline of, timeframe of, time period of, time period, tenure of, tenure, tenor of, tenor,
@@ -28,7 +29,7 @@ var (
 	deadlineWords = prose.PhrasesOf(`within, later than, no later than, not later than, not be later than,
 		by no later than, by not later than, in no event later than, in no case later than, no later than within,
 		no later than on, not later than on, at the latest, at the latest within, at the latest on, at the latest by,
-		on or before, latest by`)
+		on or before, latest by, nor later than`)
 	lengthWords = prose.PhrasesOf("for, until, till, ending, last, lasts, lasting")
 	pointWords  = prose.PhrasesOf("by, before, prior to, after, upon, on, at")
 	noticeOf    = prose.PhrasesOf("notice of, notice for, notice period of, notice period is")
@@ -52,7 +53,7 @@ var (
 // What the rest of the sentence says of a period.
 var (
 	prison     = prose.SetOf("punishable imprisonment imprisoned prison jail gaol incarceration custodial")
-	experience = prose.SetOf("experience imprisonment pay salary wages")
+	experience = prose.SetOf("experience imprisonment community pay salary wages")
 	extensions = prose.SetOf("extend extends extended extension prolong prolonged renew renewed postpone postponed")
 	allows     = prose.SetOf("allow provide give given allowed")
 	grants     = prose.PhrasesOf("entitled to, granted, break of, breaks of, leave of")
@@ -65,6 +66,7 @@ var (
 	timeUnits = prose.SetOf("day days week weeks month months")
 	nouns     = prose.SetOf("period term duration validity time tenure tenor timeframe")
 	keeping   = prose.SetOf("keep kept retain retained preserve preserved store stored")
+	expiring  = prose.SetOf("expire expires lapse lapses terminate terminates cease ceases")
 	// A party is given one of these: "a grace period of".
 	grantedPeriods = prose.SetOf("grace off transition transitional retention validity")
 	// These say how long something has been so, and ask for nothing.
@@ -78,11 +80,17 @@ type setting struct {
 	threshold    bool // "more than"
 	atEnd        bool // "the end of"
 	named        bool // "a period of"
-	tail         int  // the word after the period and "period" or "’ time"
+	opensRange   bool // a most follows this least
+	tail         int  // the word after the period, or its range, and "period" or "’ time"
 }
 
 func (r reader) settingOf(p period) setting {
-	s := setting{lead: p.start, tail: r.Skip(possessive, p.end)}
+	s := setting{lead: p.start, tail: p.end}
+	if second, ok := r.secondEnd(p.start, p.end); ok {
+		s.opensRange = true
+		s.tail = second.end
+	}
+	s.tail = r.Skip(possessive, s.tail)
 	s.tail += r.Starting(periodNouns, s.tail)
 	const longestLead = 14
 	for s.lead > p.start-longestLead {
@@ -98,6 +106,10 @@ func (r reader) settingOf(p period) setting {
 		s.atEnd = s.atEnd || end > 0
 		s.named = s.named || named > 0
 		s.lead -= max(length, 1)
+	}
+	if s.threshold && r.At(s.lead) != "less" && r.isDenied(s.lead) {
+		s.threshold = false
+		s.upper = true
 	}
 	return s
 }
@@ -179,7 +191,7 @@ func (r reader) relationOf(p period, s setting, link int) (relation string, gove
 			return "", 0
 		case isAhead:
 			return schemas.RelationBefore, length
-		case r.isBan(s.lead - length):
+		case s.opensRange, r.isBan(s.lead - length):
 			return schemas.RelationFor, length
 		}
 		return schemas.RelationWithin, length
@@ -245,6 +257,8 @@ func (r reader) relationOfPoint(p period, s setting, link int) string {
 	case p.count == 0 && !r.isQualifying(s.lead): // "on the same day"
 		return schemas.RelationWithin
 	case s.atEnd, p.ordinal && p.businessDays, word == "after" && s.named && !s.lower:
+		return schemas.RelationWithin
+	case word == "after" && !s.lower && !p.ordinal && (r.isDuty(s.lead) || expiring[r.At(s.lead-2)]):
 		return schemas.RelationWithin
 	}
 	return ""
