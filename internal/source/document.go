@@ -72,6 +72,7 @@ func Parse(ctx context.Context, file File, cfg config.Config) (_ *Document, err 
 		return nil, err
 	}
 	d := &Document{Trace: span.SpanContext(), pageBytes: int(cfg.Limits.PageBytes)}
+	d.reader = readers[format]
 	if err := d.read(ctx, file, format, cfg.Files); err != nil {
 		return nil, err
 	}
@@ -81,7 +82,6 @@ func Parse(ctx context.Context, file File, cfg config.Config) (_ *Document, err 
 		attribute.Int("regstream.page_count", len(d.pages)),
 	)
 	d.digest(file.Data)
-	d.reader = readers[format]
 	d.sha256 = fmt.Sprintf("%x", sha256.Sum256(file.Data))
 	return d, d.check(file, format)
 }
@@ -116,7 +116,7 @@ func (d *Document) read(ctx context.Context, file File, format Format, limits co
 		d.pages, err = textPages(text, d.pageBytes, limits.MaxPages)
 		return err
 	}
-	flowing, err := d.readMarkup(text, format, file.site)
+	flowing, err := d.readMarkup(ctx, text, format, file.site)
 	if err != nil {
 		return err
 	}
@@ -148,17 +148,30 @@ func (d *Document) paginate(flowing flow.Document, maxPages int) (err error) {
 	return err
 }
 
-func (d *Document) readMarkup(text string, format Format, site *html.Site) (flow.Document, error) {
+func (d *Document) readMarkup(ctx context.Context, text string, format Format, site *html.Site) (flow.Document, error) {
 	if format == HTML {
-		flowing, warnings, err := html.Read(text, site)
-		d.Warnings = append(d.Warnings, warnings...)
-		return flowing, err
+		flowing, linked, err := html.Read(text, site)
+		d.Warnings = append(d.Warnings, linked.Warnings...)
+		d.reader += readerEnding(linked)
+		return flowing, cmp.Or(err, ctx.Err()) // its end fails the downloads of sheets
 	}
 	root, err := new(xmltree.Parser).Parse(text)
 	if err != nil {
 		return flow.Document{}, err
 	}
 	return legalxml.Read(root)
+}
+
+// readerEnding makes it another reader that has more or fewer of a page's sheets, so that a sheet which is missing for
+// a while gives no Change.
+func readerEnding(linked html.Linked) string {
+	switch {
+	case linked.Read == 0:
+		return ""
+	case len(linked.Warnings) == 0:
+		return "+css"
+	}
+	return fmt.Sprintf("+css-%d", len(linked.Warnings))
 }
 
 // digest hashes the text. Where some of it could not be read, the file's bytes stand in for that.

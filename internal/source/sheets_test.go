@@ -96,7 +96,7 @@ func TestADownloadedPageIsReadWithItsSheets(t *testing.T) {
 		"/away.css":    withOld,
 		elsewhere.URL:  withOld,
 		local:          withOld,
-		"/down.css":    "502 Bad Gateway; try again later",
+		"/down.css":    withOld,
 	} {
 		got := read(t, newReader(t, ""), site.URL+"/rules/1?link="+link, site.URL+"/rules/2?link="+link)
 		if len(got) != 2 || !strings.HasSuffix(got[0], want) || !strings.HasSuffix(got[1], want) {

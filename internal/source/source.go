@@ -72,7 +72,7 @@ func (r Reader) Read(ctx context.Context, paths []string) (<-chan Item, error) {
 		w := &walk{Reader: r, ctx: ctx, items: items, inputs: len(inputs), reported: time.Now()}
 		w.client = fetch.New(r.Config, typedAddresses(inputs)...)
 		defer w.client.Close()
-		w.sheets = NewSheets(w.client)
+		w.sheets = NewSheets(w.client, nil)
 		for i, in := range inputs {
 			w.done = i
 			if ctx.Err() == nil {
@@ -156,7 +156,8 @@ func (w *walk) input(in input) (err error) {
 		if err != nil {
 			return err
 		}
-		return w.stream(ctx, in, bytes.NewReader(got.Body), w.sheets.File(ctx, got))
+		file, _ := w.sheets.File(ctx, got)
+		return w.stream(ctx, in, bytes.NewReader(got.Body), file)
 	}
 	file, err := os.Open(in.path)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 
 	"regstream/config"
 	"regstream/internal/retry"
+	"regstream/internal/source"
 	"regstream/internal/source/fetch"
 	"regstream/schemas"
 )
@@ -49,9 +50,10 @@ func (j Job) Run(ctx context.Context) error {
 	}
 	client := fetch.New(j.Config)
 	defer client.Close()
+	sheets := source.NewSheets(client, sheetStore{j.State, j.Log, j.Now})
 	var pollers []*poller
 	for _, feed := range j.Feeds {
-		p, err := newPoller(j, feed, client)
+		p, err := newPoller(j, feed, client, sheets)
 		if err != nil {
 			return err
 		}

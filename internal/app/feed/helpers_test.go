@@ -75,6 +75,9 @@ func (w *world) ServeHTTP(out http.ResponseWriter, r *http.Request) {
 		http.NotFound(out, r)
 	default:
 		out.Header().Set("ETag", tag)
+		if filepath.Ext(r.URL.Path) == ".css" {
+			out.Header().Set("Content-Type", "text/css")
+		}
 		http.ServeContent(out, r, "", time.Time{}, strings.NewReader(body))
 	}
 }

@@ -28,12 +28,12 @@ type poller struct {
 	troubled  bool
 }
 
-func newPoller(j Job, feed Feed, client *fetch.Client) (*poller, error) {
+func newPoller(j Job, feed Feed, client *fetch.Client, sheets *source.Sheets) (*poller, error) {
 	resources, err := j.State.resources(feed.Name)
 	if err != nil {
 		return nil, err
 	}
-	p := &poller{Job: j, Feed: feed, client: client, sheets: source.NewSheets(client), resources: resources}
+	p := &poller{Job: j, Feed: feed, client: client, sheets: sheets, resources: resources}
 	p.Log = j.Log.With("feed", feed.Name)
 	root := resources[rootKey]
 	rules := fmt.Sprintf("%.8x", sha256.Sum256([]byte(feed.rules())))

@@ -20,6 +20,7 @@ import (
 //	owners:PUBLISHER  a text's digest → the id that it was first published under
 //	latest            an id → the digest of its last publication
 //	confirmed         an id → that digest again, if the publication had replace
+//	sheets            a style sheet's key → the day when it was last asked for, and the sheet as JSON
 const stateFormat = "1"
 
 // rootKey is the key of a feed's own URL. An item's key is "item:" and a name, and a linked document's "link:".
@@ -40,6 +41,7 @@ type resource struct {
 	Validators fetch.Validators `json:"validators,omitzero"`
 	Format     source.Format    `json:"format,omitempty"`
 	Digest     string           `json:"digest,omitempty"`
+	Sheets     source.SheetSet  `json:"sheets,omitzero"`
 	ID         string           `json:"id,omitempty"`
 	Copy       bool             `json:"copy,omitempty"` // ID is that of a document which was still listed elsewhere
 

@@ -36,6 +36,9 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 		r.Validators = fetch.Validators{}
 	}
 	got, err := p.client.Get(ctx, r.URL, r.Validators)
+	if err == nil && got.Unchanged && p.sheets.Changed(ctx, r.Sheets) { // the same bytes may show another text
+		got, err = p.client.Get(ctx, r.URL, fetch.Validators{})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -45,13 +48,14 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 		}
 		return nil, nil
 	}
-	file := p.sheets.File(ctx, got)
+	file, sheets := p.sheets.File(ctx, got)
 	format, _ := file.Format() // Parse says what is wrong with it
 	if err := p.errorPage(key, r, got, format); err != nil {
 		return nil, err
 	}
 	r.Validators = got.Validators
 	r.Format = format
+	r.Sheets = source.SheetSet{}
 
 	isFeed := format == source.Feed && key == rootKey
 	listsLinks := format == source.HTML && p.Links != nil && !strings.HasPrefix(key, "link:")
@@ -67,7 +71,8 @@ func (p *poller) visit(ctx context.Context, key string, r *resource) (changes []
 			return changes, nil
 		}
 	}
-	more, err := p.publish(ctx, file, r)
+	more, err := p.publish(ctx, file, sheets, r)
+	r.Sheets = sheets.Set()
 	return append(changes, more...), err
 }
 
@@ -112,7 +117,7 @@ func (p *poller) errorPage(key string, r *resource, got *fetch.Response, format 
 	return nil
 }
 
-func (p *poller) publish(ctx context.Context, file source.File, r *resource) ([]change, error) {
+func (p *poller) publish(ctx context.Context, file source.File, sheets *source.SheetUse, r *resource) ([]change, error) {
 	document, err := source.Parse(ctx, file, p.Config)
 	switch {
 	case errors.Is(err, pdf.ErrNoWorker):
@@ -124,6 +129,8 @@ func (p *poller) publish(ctx context.Context, file source.File, r *resource) ([]
 	case document.Digest == r.Digest && !p.needsConfirming(r):
 		p.count(unchanged)
 		return nil, nil
+	case sheets.NewFailure != nil && r.Failures == 0: // once, since the text might change and then change back
+		return nil, sheets.NewFailure
 	}
 	owners := "owners:" + p.Metadata.Publisher
 	owner := p.State.get(owners, document.Digest)

@@ -57,24 +57,25 @@ func lookUp(n *html.Node, name string) (string, bool) {
 }
 
 // Read takes a page that is already in UTF-8. If site is nil, no linked style sheet is read.
-func Read(text string, site *Site) (_ flow.Document, warnings []string, _ error) {
+func Read(text string, site *Site) (flow.Document, Linked, error) {
 	root, err := parse(text)
 	if err != nil {
-		return flow.Document{}, nil, err
+		return flow.Document{}, Linked{}, err
 	}
-	sheet, warnings, err := readStylesheet(root, site)
+	sheet, err := readStylesheet(root, site)
 	if err == nil {
 		err = sheet.apply(root)
 	}
-	if site != nil && limit.Exceeded(err) && sheet != nil && sheet.hasLinked {
+	if limit.Exceeded(err) && sheet != nil && sheet.linked.Read > 0 {
 		document, _, alone := Read(text, nil)
-		return document, []string{"linked style sheets were not read, since with them the page " + err.Error()}, alone
+		warning := "linked style sheets were not read, since with them the page " + err.Error()
+		return document, Linked{Warnings: []string{warning}}, alone
 	}
 	if err != nil {
-		return flow.Document{}, nil, err
+		return flow.Document{}, Linked{}, err
 	}
 	document, err := readStyled(root, sheet)
-	return document, warnings, err
+	return document, sheet.linked, err
 }
 
 func readStyled(root *html.Node, sheet *stylesheet) (document flow.Document, err error) {

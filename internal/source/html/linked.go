@@ -24,13 +24,14 @@ type Sheet struct {
 	Address *url.URL // after redirects
 }
 
-// Errors of [Site.Open]. After any other, the page is read without the sheet, and with a warning.
-var (
-	// ErrElsewhere is for a sheet that is not to be looked for.
-	ErrElsewhere = errors.New("is not with the page")
-	// ErrNotNow fails the page, whose text would otherwise change and then change back.
-	ErrNotNow = errors.New("try again later")
-)
+// ErrElsewhere is what [Site.Open] gives for a sheet that is not to be looked for. Any other error gives a warning.
+var ErrElsewhere = errors.New("is not with the page")
+
+// Linked says what became of the sheets that a page links to.
+type Linked struct {
+	Read     int
+	Warnings []string // one for each that failed
+}
 
 // The limits on all the sheets that one page links to.
 const (
@@ -45,12 +46,10 @@ type linker struct {
 	*stylesheet
 	site          *Site // may be nil
 	sheets, bytes int
-	warnings      []string
-	err           error
 }
 
 // readStylesheet gathers a page's rules, in their order.
-func readStylesheet(root *html.Node, site *Site) (_ *stylesheet, warnings []string, _ error) {
+func readStylesheet(root *html.Node, site *Site) (*stylesheet, error) {
 	l := &linker{stylesheet: newStylesheet(), site: site}
 	base := &url.URL{}
 	if site != nil {
@@ -58,12 +57,12 @@ func readStylesheet(root *html.Node, site *Site) (_ *stylesheet, warnings []stri
 	}
 	for n := range root.Descendants() {
 		if countTokens(attr(n, "style")) > mostTokens || n.Data == "style" && countTokens(textOf(n)) > mostTokens {
-			return nil, nil, errTokens
+			return nil, errTokens
 		}
 		if n.Type != html.ElementNode || n.Namespace != "" {
 			continue
 		}
-		in, holds := scope{}.under(attr(n, "media"))
+		in, holds := scope{}.under(mediaOf(n))
 		switch {
 		case !holds:
 		case n.Data == "base":
@@ -76,16 +75,30 @@ func readStylesheet(root *html.Node, site *Site) (_ *stylesheet, warnings []stri
 			l.load(attr(n, "href"), in, []*url.URL{base})
 		}
 	}
-	if l.err == nil && l.count > mostSelectors {
-		l.err = errSelectors
+	if l.count > mostSelectors {
+		return l.stylesheet, errSelectors
 	}
-	return l.stylesheet, l.warnings, l.err
+	return l.stylesheet, nil
+}
+
+// loadsLate reports whether a link turns itself on once it has loaded, so as not to hold up the page.
+func loadsLate(link *html.Node) bool {
+	onLoad := attr(link, "onload")
+	return strings.Contains(onLoad, "media") || strings.Contains(onLoad, "stylesheet")
+}
+
+func mediaOf(n *html.Node) string {
+	if loadsLate(n) {
+		return ""
+	}
+	return attr(n, "media")
 }
 
 func linksToSheet(link *html.Node) bool {
 	relations := strings.Fields(strings.ToLower(attr(link, "rel")))
+	isSheet := slices.Contains(relations, "stylesheet") || loadsLate(link)
 	_, isOff := lookUp(link, "disabled")
-	return slices.Contains(relations, "stylesheet") && !slices.Contains(relations, "alternate") && !isOff
+	return isSheet && !slices.Contains(relations, "alternate") && !isOff
 }
 
 // read takes the addresses that led to a sheet, from the page's to its own.
@@ -96,8 +109,9 @@ func (l *linker) read(text string, in scope, trail []*url.URL) {
 func (l *linker) load(reference string, in scope, trail []*url.URL) {
 	// A site with sheets of its own has pictures and scripts too, which may put anything behind its text.
 	l.knowsGrounds = false
+	l.named++
 	address, err := trail[len(trail)-1].Parse(reference)
-	if err != nil || l.site == nil || l.err != nil {
+	if err != nil || l.site == nil {
 		return
 	}
 	address.Fragment = ""
@@ -107,13 +121,12 @@ func (l *linker) load(reference string, in scope, trail []*url.URL) {
 	sheet, err := l.open(address)
 	switch {
 	case err == nil:
-		l.hasLinked = true
+		l.linked.Read++
+		in.isLinked = true
 		l.read(sheet.Text, in, append(slices.Clip(trail), sheet.Address))
-	case errors.Is(err, ErrNotNow):
-		l.err = fmt.Errorf("its style sheet %s: %w", nameOf(address), err)
 	case !errors.Is(err, ErrElsewhere):
 		const warning = "the style sheet %s was not read, so text that it hides is kept: %v"
-		l.warnings = append(l.warnings, fmt.Sprintf(warning, nameOf(address), err))
+		l.linked.Warnings = append(l.linked.Warnings, fmt.Sprintf(warning, nameOf(address), err))
 	}
 }
 

@@ -15,6 +15,7 @@ type scope struct {
 	list     *selectorList // nil outside any rule
 	layer    string        // the outermost
 	isUnsure bool          // it is under a condition that we can't decide
+	isLinked bool          // it is in another file than the page
 	depth    int
 }
 

@@ -34,8 +34,12 @@ type stylesheet struct {
 	opened map[string]bool
 	// knowsGrounds is false if a sheet or a rule that was not read may give an element a background.
 	knowsGrounds bool
-	hasLinked    bool // some rules are from a linked sheet
+	named        int // links to sheets, read or not
+	linked       Linked
 }
+
+// isWhole reports whether every sheet that the page names was read.
+func (s *stylesheet) isWhole() bool { return s.linked.Read == s.named }
 
 type rule struct {
 	*selector
