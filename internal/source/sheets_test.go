@@ -109,3 +109,41 @@ func TestADownloadedPageIsReadWithItsSheets(t *testing.T) {
 			asked.Load(), askedElsewhere.Load())
 	}
 }
+
+func TestWhatASiteHidesUntilAScriptShowsItIsKept(t *testing.T) {
+	const sheet = `.d-none, .step, [x-cloak], .more-text { display: none } .wow { visibility: hidden }
+		.sr { position: absolute; clip: rect(0, 0, 0, 0) } @media print { p { display: none } }
+		@media (min-width: 768px) { .d-md-block { display: block } .d-md-none { display: none } }`
+	const script = `<script src="site.js"></script>`
+	const lateSheet = `<link rel=preload as=style href=a_files/late.css onload="this.rel='stylesheet'">`
+	page := fixture.Write(t, "a.html", "")
+	saved := strings.TrimSuffix(page, ".html") + "_files"
+	fixture.Must(t, os.Mkdir(saved, 0o700))
+	fixture.Must(t, os.WriteFile(filepath.Join(saved, "a.css"), []byte(sheet), 0o600))
+	fixture.Must(t, os.WriteFile(filepath.Join(saved, "late.css"), []byte(`.step { display: block }`), 0o600))
+	for markup, isKept := range map[string]bool{
+		`<div class=step>Pay.</div>`:                                                        false,
+		`<div class=step>Pay.</div>` + script:                                               true,
+		`<div class=step>Pay.</div>` + lateSheet:                                            true,
+		`<div class=step>Pay.</div><link rel=stylesheet href=a_files/missing.css>`:          true,
+		`<p class=wow>Pay.` + script:                                                        true,
+		`<p class="d-none d-md-block">Pay.`:                                                 true,
+		`<p><span x-cloak>Pay.</span>`:                                                      true,
+		`<p>Do: <span class=more-text>Pay.</span>` + script:                                 true,
+		`<p id=s2 hidden>Pay.<script>document.getElementById("s2").hidden = false</script>`: true,
+		`<p hidden>Pay.` + script:                                                           false,
+		`<p>Do: <span class=d-none>Pay.</span>` + script:                                    false,
+		`<p class="d-none repealed">Pay.` + script:                                          false,
+		`<p class=d-md-none>Pay.` + script:                                                  false,
+		`<p class=sr>Pay.` + script:                                                         false,
+		`<p class=d-none><a href=/pay>Pay.</a>` + script:                                    false,
+		`<p class=d-none>Fees` + script:                                                     false,
+	} {
+		text := `<html><link rel=stylesheet href=a_files/a.css><p>Fees</p>` + markup
+		fixture.Must(t, os.WriteFile(page, []byte(text), 0o600))
+		got := read(t, newReader(t, ""), page)[0]
+		if hasMore := strings.Contains(got, "Pay.") || strings.Count(got, "Fees") > 1; hasMore != isKept {
+			t.Errorf("with %s Read gave %q, want the hidden text kept: %t", markup, got, isKept)
+		}
+	}
+}

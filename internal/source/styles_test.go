@@ -11,18 +11,21 @@ func TestTextThatAStyleSheetHidesIsLeftOut(t *testing.T) {
 	const body = `<div class=rule id=r><p>Pay in <span class="old md:x" data-state=repealed>30</span> 14 days.</div>`
 	const left, kept = "Pay in 14 days.", "Pay in 30 14 days."
 	for sheet, want := range map[string]string{
-		`.old { display: none }`:                                           left,
-		`a, #r > p span { VISIBILITY: hidden }`:                            left,
-		`[data-state="repealed"] { text-decoration-line: line-through }`:   left,
-		`.old { position: absolute; left: -9999px }`:                       left,
-		`.old { font-size: 0 }`:                                            left,
-		`.old { opacity: 0 }`:                                              left,
-		`.old { color: #FFF }`:                                             left,
-		`.rule { background: navy } .old { color: rgb(0, 0, 128) }`:        left,
-		`@media screen and (min-width: 40em) { .old { display: none } }`:   left,
-		`.rule .old { display: none } .old { display: inline }`:            left,
-		`.old { display: none !important } #r .old { display: inline }`:    left,
-		`p { *zoom: 1; : } .old { background: url("a;}"); display: none }`: left,
+		`.old { display: none }`:                                                          left,
+		`a, #r > p span { VISIBILITY: hidden }`:                                           left,
+		`[data-state="repealed"] { text-decoration-line: line-through }`:                  left,
+		`.old { position: absolute; left: -9999px }`:                                      left,
+		`.old { font-size: 0 }`:                                                           left,
+		`.old { opacity: 0 }`:                                                             left,
+		`.old { color: #FFF }`:                                                            left,
+		`.rule { background: navy } .old { color: rgb(0, 0, 128) }`:                       left,
+		`@media screen and (min-width: 40em) { .old { display: none } }`:                  left,
+		`.rule .old { display: none } .old { display: inline }`:                           left,
+		`.old { display: none !important } #r .old { display: inline }`:                   left,
+		`:root { --a: none; --b: var(--a) } p { --a: inline } .old { display: var(--b) }`: left,
+		`.old { text-decoration: red var(--unset, var(--too, line-through)) }`:            left,
+		`p { --ink: #fff } .old { color: var( --ink ) }`:                                  left,
+		`p { *zoom: 1; : } .old { background: url("a;}"); display: none }`:                left,
 
 		`.old { display: none } span.old { display: inline }`:                           kept,
 		`.old { display: none } @media (width >= 48rem) { .md\:x { display: inline } }`: kept,
@@ -33,7 +36,12 @@ func TestTextThatAStyleSheetHidesIsLeftOut(t *testing.T) {
 		`.rule { background: url(sea.png) } p { color: white }`:                         kept,
 		`div:nth-child(1) { background: navy } p { color: white }`:                      kept,
 		`.rule::before { background: navy } p { color: white }`:                         kept,
-		`@import "site.css"; p { color: white }`:                                        kept,
+		`:root { --a: none } p { --a: inline } .old { display: var(--a, none) }`:        kept,
+		`p { --a: var(--b); --b: var(--a) } .old { display: var(--a, none) }`:           kept,
+		`.open { --a: inline } .old { display: var(--a, none) }`:                        kept,
+		`@import "site.css"; .old { display: var(--a, none) }`:                          kept,
+		`.old { color: none }`:                   kept,
+		`@import "site.css"; p { color: white }`: kept,
 	} {
 		wantStructure(t, "<html><style>"+sheet+"</style>"+body, want)
 	}
@@ -116,6 +124,9 @@ func TestPowersAndIndexesStayApartFromTheirNeighbours(t *testing.T) {
 	wantStructure(t, `<html><p>Take PM<sub>10</sub>, log<sub>10</sub>5, 2<sup>n+1</sup> and 10<sup>n</sup> on the
 		1<sup>st</sup>, under Article 5<sup>a</sup>.`,
 		"Take PM₁₀, log₁₀5, 2^(n+1) and 10^n on the 1st, under Article 5a.")
+	wantStructure(t, `<html><p><sup>1<sup>bis</sup></sup> Take 2<sup>10<sup>3</sup>+1</sup>, e<sup>−x<sup>2</sup></sup>
+		and <span style="--up: super"><i style="vertical-align: var(--up)">3</i></span>He.`,
+		"1bis Take 2^(10³+1), e^(−x²) and ³He.")
 	body := run("", "Allow 10") + run(`<w:position w:val="7"/>`, "6") + run("", " of PM") +
 		run(`<w:vertAlign w:val="subscript"/>`, "10")
 	wantStructure(t, string(sample.DOCX("<w:p>"+body+"</w:p>")), "Allow 10⁶ of PM₁₀")
@@ -173,9 +184,11 @@ func TestAWhiteParagraphIsLeftOutUnlessSomethingMayLieBehindIt(t *testing.T) {
 	}
 	check("on a coloured page", sample.Zip("word/document.xml",
 		`<document><background color="000080"/><body>`+white+`</body></document>`), true)
-	check("on a header's picture", sample.Zip("word/document.xml", `<document><body>`+white+`</body></document>`,
-		"word/_rels/document.xml.rels", `<Relationships><Relationship Type="a/header" Target="h.xml"/></Relationships>`,
-		"word/h.xml", "<hdr>"+picture+"</hdr>"), true)
+	const relations = `<Relationships><Relationship Type="a/header" Target="h.xml"/></Relationships>`
+	for _, header := range []string{picture, strings.Replace(picture, `behindDoc="1"`, `behindDoc="0"`, 1)} {
+		check("on a header's picture", sample.Zip("word/document.xml", `<document><body>`+white+`</body></document>`,
+			"word/_rels/document.xml.rels", relations, "word/h.xml", "<hdr>"+header+"</hdr>"), true)
+	}
 }
 
 func TestARaisedNumberAfterALineBreakIsNoCallToAFootnote(t *testing.T) {

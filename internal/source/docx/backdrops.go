@@ -73,10 +73,12 @@ func isBackdrop(n *xmltree.Node) bool {
 	return strings.Contains(style, "z-index") && behindText.MatchString(style) && n.At("textpath") == nil
 }
 
-// hasTallBackdrop is false for a header with only a logo, which doesn't reach the text.
+// hasTallBackdrop is false for a header with only a logo, which doesn't reach the text. What floats in a header lies
+// behind the body, even if it is set in front of the header's own text.
 func hasTallBackdrop(margin *xmltree.Node) bool {
 	const inch = 914_400
 	return holds(margin, func(n *xmltree.Node) bool {
-		return isBackdrop(n) && (n.At("extent") == nil || n.At("extent").Int("cy") > inch)
+		floats := n.Name == "anchor" || strings.Contains(n.Attr("style"), "z-index") && n.At("textpath") == nil
+		return floats && (n.At("extent") == nil || n.At("extent").Int("cy") > inch)
 	})
 }

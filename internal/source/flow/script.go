@@ -32,6 +32,17 @@ func Subscript(char rune) rune {
 	return char
 }
 
+var (
+	innerBase  = regexp.MustCompile(`(?:\d|\)|(?:^|\PL)\pL)$`)
+	innerPower = regexp.MustCompile(`^[-−–]?(?:\d|[knt-z](?:\PL|$))`)
+)
+
+// IsPowerOfPower takes raised text, and what is raised again after it. The two are then written as in 2^(10³), since
+// 2¹⁰³ is another number. It is false for the likes of "1" and "bis", which number a paragraph.
+func IsPowerOfPower(first, second string) bool {
+	return len(first)+len(second) <= longestScript && innerBase.MatchString(first) && innerPower.MatchString(second)
+}
+
 // algebra matches a power that has no raised form: a variable, or a sum or a fraction. Other letters end an ordinal,
 // or number an inserted article, as in 1st and 5a.
 var algebra = regexp.MustCompile(`^[-−–]?(?:\d*[ntx]|[a-z]?\d+/\d+|\(?[\w.]*\pL[\w.]*(?: ?[-−–+×*/] ?[\w.]+)+\)?|` +

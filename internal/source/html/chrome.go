@@ -29,6 +29,7 @@ var (
 type chrome struct {
 	content *html.Node // the main element, or else the whole page
 	amounts map[*html.Node]amount
+	scripts *scripts
 	folds
 }
 
@@ -41,6 +42,7 @@ func (a amount) mostlyLinks() bool { return 2*a.linked > a.text }
 
 func newChrome(root *html.Node, sheet *stylesheet) chrome {
 	c := chrome{content: root, amounts: map[*html.Node]amount{}, folds: findFolds(root, sheet)}
+	c.scripts = findScripts(root, sheet)
 	whole := c.count(root)
 	var mains []*html.Node
 	for n := range root.Descendants() {
@@ -92,7 +94,7 @@ func (c chrome) drops(n *html.Node, inArticle bool) bool {
 	case c.isNamedAsSite(n, inArticle) || isStruck(n):
 		return true
 	case isHidden(n):
-		return !c.unfolds(n)
+		return !c.unfolds(n) && (c.amounts[n].mostlyLinks() || !c.scripts.mayShow(n))
 	case edgeTags[n.Data]:
 		return c.isSiteEdge(n, inArticle)
 	}

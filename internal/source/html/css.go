@@ -14,6 +14,7 @@ import (
 type declaration struct {
 	property, value string
 	important       bool
+	isSiteWide      bool // as in a scope
 }
 
 // properties are those that bear on a page's text. Two names for one thing are kept under the shorter.
@@ -50,6 +51,10 @@ func parseStyle(style string) (declarations []declaration) {
 		if grammar == css.DeclarationGrammar {
 			declarations = declare(declarations, string(name), parser.Values())
 		}
+		if grammar == css.CustomPropertyGrammar {
+			value := tight(tokensOf(joined(parser.Values())), ",/!")
+			declarations = declare(declarations, strings.ToLower(string(name)), value)
+		}
 	}
 }
 
@@ -63,13 +68,15 @@ func declare(to []declaration, property string, tokens []css.Token) []declaratio
 	if short := shorthands[property]; short != "" {
 		property = short
 	}
-	if !properties[property] {
+	if !properties[property] && !isVariable(property) {
 		return to
 	}
 	value, _, _ = strings.Cut(value[:min(len(value), longestValue)], ";")
-	isOverridden := func(d declaration) bool { return d.property == property && (important || !d.important) }
-	to = slices.DeleteFunc(to, isOverridden)
-	return append(to, declaration{property, value, important})
+	if !isVariable(property) { // of which a rule may have thousands
+		isOverridden := func(d declaration) bool { return d.property == property && (important || !d.important) }
+		to = slices.DeleteFunc(to, isOverridden)
+	}
+	return append(to, declaration{property: property, value: value, important: important})
 }
 
 func tokensOf(text string) (tokens []css.Token) {

@@ -189,6 +189,11 @@ func (r *reader) element(n *html.Node, at place) {
 		r.anchor = cmp.Or(attr(n, "name"), r.anchor)
 	}
 	at = at.enter(n)
+	if at.Raised && r.HasWords() && !r.AfterSpace() && holdsPower(n) {
+		at.Raised = false
+		r.text("^(", at)
+		defer r.text(")", at)
+	}
 	switch n.Data {
 	case "br":
 		r.LineBreak()
@@ -243,6 +248,28 @@ func asXML(n *html.Node) *xmltree.Node {
 		}
 	}
 	return node
+}
+
+// holdsPower reports whether a raised element is a power that has a power of its own.
+func holdsPower(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		base := child.PrevSibling
+		if child.Type == html.ElementNode && isRaised(child) && base != nil && child.FirstChild != nil {
+			return flow.IsPowerOfPower(ownText(base), ownText(child))
+		}
+	}
+	return false
+}
+
+// ownText gives a piece of text, or that which an element starts with.
+func ownText(n *html.Node) string {
+	for n.Type == html.ElementNode && n.FirstChild != nil {
+		n = n.FirstChild
+	}
+	if n.Type != html.TextNode {
+		return ""
+	}
+	return n.Data
 }
 
 // isLeadingNumber reports whether a span is a number that only a style sheet sets apart from its text.

@@ -122,7 +122,7 @@ func (l *linker) load(reference string, in scope, trail []*url.URL) {
 	switch {
 	case err == nil:
 		l.linked.Read++
-		in.isLinked = true
+		in.isSiteWide = true
 		l.read(sheet.Text, in, append(slices.Clip(trail), sheet.Address))
 	case !errors.Is(err, ErrElsewhere):
 		const warning = "the style sheet %s was not read, so text that it hides is kept: %v"

@@ -12,11 +12,11 @@ import (
 
 // scope is what the blocks around a declaration say of it.
 type scope struct {
-	list     *selectorList // nil outside any rule
-	layer    string        // the outermost
-	isUnsure bool          // it is under a condition that we can't decide
-	isLinked bool          // it is in another file than the page
-	depth    int
+	list       *selectorList // nil outside any rule
+	layer      string        // the outermost
+	isUnsure   bool          // it is under a condition that we can't decide
+	isSiteWide bool          // it is in a linked sheet, and for screens of any width
+	depth      int
 }
 
 const deepestBlock = 16
@@ -119,6 +119,7 @@ func (r ruleReader) enter(in scope, head []css.Token) (_ scope, holds bool) {
 func (in scope) under(queries string) (_ scope, holds bool) {
 	answer := isForScreen(queries)
 	in.isUnsure = in.isUnsure || answer == perhaps
+	in.isSiteWide = in.isSiteWide && !strings.Contains(queries, "width")
 	return in, answer != no
 }
 

@@ -32,6 +32,7 @@ type stylesheet struct {
 	layers map[string]int     // the order in which they were first named
 	// opened has the keys of what a rule shows once it is opened, as in ".open > .body", or may show.
 	opened map[string]bool
+	unsure map[string]bool // the variables that may have another value than the one we find
 	// knowsGrounds is false if a sheet or a rule that was not read may give an element a background.
 	knowsGrounds bool
 	named        int // links to sheets, read or not
@@ -50,7 +51,7 @@ type rule struct {
 func newStylesheet() *stylesheet {
 	return &stylesheet{
 		rules: map[string][]*rule{}, layers: map[string]int{"": math.MaxInt}, opened: map[string]bool{},
-		knowsGrounds: true,
+		unsure: map[string]bool{}, knowsGrounds: true,
 	}
 }
 
@@ -74,7 +75,14 @@ func (s *stylesheet) add(declarations []declaration, in scope) {
 		return
 	}
 	s.order++
+	for i := range declarations {
+		declarations[i].isSiteWide = in.isSiteWide
+	}
 	paints := slices.ContainsFunc(declarations, func(d declaration) bool { return d.property == "background" })
+	ownProperties := slices.DeleteFunc(slices.Clone(declarations), func(d declaration) bool {
+		return isVariable(d.property)
+	})
+	mayDiffer := false
 	for i, parsed := range in.list.selectors() {
 		written := joined(in.list.written[i])
 		isFollowed := parsed != nil && !in.isUnsure
@@ -84,7 +92,11 @@ func (s *stylesheet) add(declarations []declaration, in scope) {
 		if isFollowed {
 			s.addRule(parsed, declarations, in)
 		}
-		s.noteFolds(declarations, in, i, isFollowed)
+		s.noteFolds(ownProperties, in, i, isFollowed)
+		mayDiffer = mayDiffer || !isFollowed || openState.MatchString(written) || passingState.MatchString(written)
+	}
+	if mayDiffer {
+		s.noteVariables(declarations)
 	}
 }
 
@@ -96,7 +108,7 @@ func (s *stylesheet) addRule(parsed *selector, declarations []declaration, in sc
 func (s *stylesheet) apply(root *html.Node) error {
 	c := cascade{stylesheet: s, styles: map[string]string{}}
 	c.matcher = matcher{steps: mostSteps, outer: map[string]int{}, answers: map[question]bool{}}
-	c.children(root)
+	c.children(root, nil)
 	if c.steps < 0 {
 		return errSteps
 	}
@@ -110,15 +122,15 @@ type cascade struct {
 	styles map[string]string // one copy of each
 }
 
-func (c *cascade) children(n *html.Node) {
+func (c *cascade) children(n *html.Node, in *variables) {
 	for child := range n.ChildNodes() {
 		if child.Type == html.ElementNode && c.steps >= 0 {
-			c.element(child)
+			c.element(child, in)
 		}
 	}
 }
 
-func (c *cascade) element(n *html.Node) {
+func (c *cascade) element(n *html.Node, in *variables) {
 	var keys []string
 	if len(c.rules) > 0 {
 		keys = keysOf(n)
@@ -128,14 +140,15 @@ func (c *cascade) element(n *html.Node) {
 		declarations = append(declarations, parseStyle(own)...)
 		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" })
 	}
-	if style := winners(declarations); style != "" {
+	in = in.with(declarations)
+	if style := c.winners(declarations, in); style != "" {
 		c.styles[style] = cmp.Or(c.styles[style], style)
 		n.Attr = append(n.Attr, html.Attribute{Key: "style", Val: c.styles[style]})
 	}
 	for _, key := range keys {
 		c.outer[key]++
 	}
-	c.children(n)
+	c.children(n, in)
 	for _, key := range keys {
 		c.outer[key]--
 	}
@@ -162,13 +175,23 @@ func (c *cascade) declarationsFor(n *html.Node, keys []string) (declarations []d
 }
 
 // winners takes declarations from the weakest, and writes the one that holds for each property.
-func winners(declarations []declaration) (style string) {
+func (c *cascade) winners(declarations []declaration, in *variables) (style string) {
+	var hiddenBySite, hiddenByPage bool
 	for _, important := range []bool{true, false} {
 		for _, d := range slices.Backward(declarations) {
-			if d.important == important && !strings.Contains(style, ";"+d.property+":") {
-				style += ";" + d.property + ":" + d.value
+			if d.important != important || isVariable(d.property) || strings.Contains(style, ";"+d.property+":") {
+				continue
+			}
+			d.value = c.expand(d.value, in)
+			style += ";" + d.property + ":" + d.value
+			if hides(d) || d.property == "opacity" && isZero(d.value) {
+				hiddenBySite = hiddenBySite || d.isSiteWide
+				hiddenByPage = hiddenByPage || !d.isSiteWide
 			}
 		}
+	}
+	if hiddenBySite && !hiddenByPage {
+		style += ";" + bySite + ":yes"
 	}
 	return style
 }

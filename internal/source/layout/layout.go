@@ -35,6 +35,7 @@ type Word struct {
 	Placed    bool // the space before it is a gap and no character, as between two cells
 	Raised    bool // it is a superscript, and has the top and bottom of the text beside it
 	Lowered   bool // it is a subscript, and has them too
+	Nested    bool // it is raised over a word that is itself raised
 
 	// Seam is the last place in the word where one piece of drawing ended and another began: so many bytes into Text,
 	// and SeamAt points from its start. Two cells that touch leave one. It is 0 for none.

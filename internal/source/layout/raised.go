@@ -33,6 +33,7 @@ func (s *sheet) readRaised() {
 	s.unstack()
 	s.returnStrays()
 	s.closeUp()
+	s.bracketPowers()
 	footnotes := s.footnoteLabels()
 	for i := range s.words {
 		word := &s.words[i]
@@ -82,6 +83,33 @@ func (s *sheet) unstack() {
 		first.Right, second.Left = whole.centre(), whole.centre()
 		first.Joined, second.Joined = followsWord, true
 		first.stacked, second.stacked = true, true
+	}
+}
+
+// bracketPowers writes each power that has a power of its own as in 2^(10³), and leaves it raised no more.
+func (s *sheet) bracketPowers() {
+	for start := 1; start < len(s.words); start++ {
+		if !s.words[start].Raised || !s.words[start].Joined || s.words[start-1].Raised || s.opensLine(start) {
+			continue
+		}
+		end := start + 1
+		for end < len(s.words) && s.words[end].Raised && !s.opensLine(end) {
+			end++
+		}
+		power := s.words[start:end]
+		inner := slices.IndexFunc(power, func(w Word) bool { return w.Nested })
+		if inner < 1 || !flow.IsPowerOfPower(power[inner-1].Text, power[inner].Text) {
+			continue
+		}
+		for i := range power {
+			if power[i].Nested && i > 0 {
+				power[i].Text = superscript(power[i-1].Text, power[i].Text)
+				power[i].Joined = true
+			}
+			power[i].Raised = false
+		}
+		power[0].Text = "^(" + power[0].Text
+		power[len(power)-1].Text += ")"
 	}
 }
 

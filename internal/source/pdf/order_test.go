@@ -99,6 +99,7 @@ func TestStackedScriptsAreWrittenSideBySide(t *testing.T) {
 		{before + power + index + after, "Allow RW₁₀²³ in all."},
 		{before + index + power + after, "Allow RW₁₀²³ in all."},
 		{mass + sized(7, 103.9, 122, "92") + element, "Allow ²³⁵₉₂U in all."},
+		{before + sized(7, 115.4, 116, "10") + sized(5, 123.3, 113, "3") + after, "Allow RW^(10³) in all."},
 		{mass + element, "Allow ²³⁵U in all."},
 	} {
 		if got := mustRead(t, sample.Page{Content: c.content}).Pages[0].Text; got != c.want {

@@ -13,6 +13,7 @@ import (
 type script struct {
 	host    *stretch // the text beside it
 	lowered bool
+	outer   *script // if host is itself raised
 }
 
 // stretch is characters on one baseline and of one size.
@@ -37,6 +38,9 @@ func scripts(characters []pdfium.Character) map[int]*script {
 		if i > 0 && places[all[i-1].start] != nil {
 			place = cmp.Or(s.placeAfterScript(&all[i-1], places[all[i-1].start]), place)
 		}
+		if i > 0 {
+			place = s.placeInPower(place, places, &all[i-1])
+		}
 		if place == nil {
 			continue
 		}
@@ -45,6 +49,19 @@ func scripts(characters []pdfium.Character) map[int]*script {
 		}
 	}
 	return places
+}
+
+// placeInPower mends the place of a power's own power, and of what goes on with the first after that.
+func (s *stretch) placeInPower(place *script, places map[int]*script, before *stretch) *script {
+	its := places[before.start]
+	switch {
+	case its == nil || its.lowered:
+	case its.outer != nil && s.Left-before.Right < 0.5*s.Font.Size && its.host.takes(s.Run, its.host.Box):
+		return its.outer
+	case s.isRaisedOver(before, s.Left-before.Right, 0.3):
+		return &script{host: before, outer: cmp.Or(its.outer, its)}
+	}
+	return place
 }
 
 // placeAmong takes all of a page's stretches, and the index of this one. It gives nil for text on its line.

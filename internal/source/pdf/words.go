@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"unicode"
@@ -55,7 +56,8 @@ func (r *wordReader) add(c pdfium.Character, place *script) {
 	direction := c.Run.Direction
 	box := c.Turned(direction)
 	if place != nil {
-		box.Top, box.Bottom = place.host.Top, place.host.Bottom
+		host := cmp.Or(place.outer, place).host
+		box.Top, box.Bottom = host.Top, host.Bottom
 	}
 	struck := c.Rune == visible.Gap
 	if !r.open || struck != r.struck || place != r.lastPlace || !r.continues(c) {
@@ -69,6 +71,7 @@ func (r *wordReader) add(c pdfium.Character, place *script) {
 			Placed:    !r.drawnGap,
 			Raised:    place != nil && !struck && !place.lowered,
 			Lowered:   place != nil && !struck && place.lowered,
+			Nested:    place != nil && !struck && place.outer != nil,
 		})
 	}
 	word := &r.words[len(r.words)-1]
