@@ -19,20 +19,22 @@ import (
 var savedFolderEndings = strings.Fields(`_files .files -Dateien _fichiers _archivos _arquivos _ficheiros _file
 	_bestanden _pliki _soubory -filer _tiedostot _dosyalar`)
 
-// savedSite gives only the files in the folder that a browser saved with a page.
+func isSavedFolder(name string) bool {
+	return slices.ContainsFunc(savedFolderEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// savedSite gives only the files in a folder that a browser saved beside a page. The page may have been renamed since.
 func savedSite(page string) *html.Site {
-	name := strings.TrimSuffix(filepath.Base(page), filepath.Ext(page))
 	open := func(address *url.URL) (html.Sheet, error) {
 		folder, file, _ := strings.Cut(strings.TrimPrefix(address.Path, "/"), "/")
-		ending, isOwn := strings.CutPrefix(folder, name)
-		if address.Scheme != "file" || address.Host != "" || !isOwn || !slices.Contains(savedFolderEndings, ending) {
+		if address.Scheme != "file" || address.Host != "" || !isSavedFolder(folder) {
 			return html.Sheet{}, html.ErrElsewhere
 		}
 		data, err := readWithin(filepath.Join(filepath.Dir(page), folder), file)
 		if err != nil {
 			return html.Sheet{}, err
 		}
-		text, _, err := charset.Decode(data, "")
+		text, _, err := charset.Decode(data, "utf-8")
 		return html.Sheet{Text: text, Address: address}, err
 	}
 	return &html.Site{Address: &url.URL{Scheme: "file", Path: "/" + filepath.Base(page)}, Open: open}
@@ -42,6 +44,10 @@ func savedSite(page string) *html.Site {
 func isSavedWithPage(path string) bool {
 	if (File{Name: path}).claimed() != "" {
 		return false
+	}
+	extension := filepath.Ext(strings.TrimSuffix(path, ".download"))
+	if extension == ".css" || extension == ".js" {
+		return isSavedFolder(filepath.Dir(path))
 	}
 	return slices.ContainsFunc(savedFolderEndings, func(ending string) bool {
 		page, hasEnding := strings.CutSuffix(filepath.Dir(path), ending)

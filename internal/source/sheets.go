@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -213,7 +214,7 @@ func (s *Sheets) get(ctx context.Context, address *url.URL, stored StoredSheet) 
 		return stored, err
 	}
 	media, parameters, _ := mime.ParseMediaType(got.ContentType)
-	text, _, err := charset.Decode(got.Body, parameters["charset"])
+	text, _, err := charset.Decode(got.Body, cmp.Or(parameters["charset"], "utf-8"))
 	if err != nil || media != "text/css" && media != "" {
 		return StoredSheet{}, errNoSheet
 	}

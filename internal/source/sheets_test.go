@@ -20,13 +20,15 @@ const (
 	pageWithSheet = `<html><link rel=stylesheet href="%s"><p>Pay in <span class=old>30</span> 14 days.`
 )
 
-func TestASavedPageIsReadWithTheSheetsInItsOwnFolderOnly(t *testing.T) {
+func TestASavedPageIsReadWithTheSheetsInASavedFolderOnly(t *testing.T) {
 	folder := t.TempDir()
 	for name, text := range map[string]string{
 		"fee rules_files/a.css":    hidesOld,
 		"fee rules_files/loop.css": `@import "loop.css"; @import url(a.css) screen;`,
 		"fee rules_files/out.css":  `@import "../beside.css";`,
 		"other_files/a.css":        hidesOld,
+		"other_files/bad.css":      "/* é é \xff */" + hidesOld,
+		"styles/a.css":             hidesOld,
 		"beside.css":               hidesOld,
 	} {
 		fixture.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
@@ -37,12 +39,15 @@ func TestASavedPageIsReadWithTheSheetsInItsOwnFolderOnly(t *testing.T) {
 	for link, want := range map[string]string{
 		"./fee rules_files/a.css?v=2":         withoutOld,
 		"fee%20rules_files/loop.css":          withoutOld,
+		`fee rules_files\a.css`:               withoutOld,
+		"other_files/a.css":                   withoutOld, // the page was renamed
+		"other_files/bad.css":                 withoutOld,
 		"fee rules_files/out.css":             withOld,
 		"fee rules_files/link.css":            withOld,
 		"fee rules_files/%2e%2e/beside.css":   withOld,
 		"fee rules_files/missing.css":         withOld,
 		"fee rules.files/a.css":               withOld,
-		"other_files/a.css":                   withOld,
+		"styles/a.css":                        withOld,
 		"file://" + folder + "/beside.css":    withOld,
 		`fee rules_files/a.css" media="print`: withOld,
 		`fee rules_files/a.css" disabled="`:   withOld,
@@ -61,7 +66,8 @@ func TestTheSheetsOfASavedPageAreNoDocuments(t *testing.T) {
 	fixture.Must(t, os.Mkdir(saved, 0o700))
 	fixture.Must(t, os.WriteFile(filepath.Join(saved, "a.css"), []byte(hidesOld), 0o600))
 	fixture.Must(t, os.WriteFile(filepath.Join(saved, "frame.html"), []byte("<p>Fees"), 0o600))
-	want := "a 1/1 " + withoutOld + "|a_files/frame 1/1 Fees"
+	fixture.Must(t, os.Rename(page, filepath.Join(filepath.Dir(page), "b.html")))
+	want := "a_files/frame 1/1 Fees|b 1/1 " + withoutOld
 	if got := strings.Join(read(t, newReader(t, ""), filepath.Dir(page)), "|"); got != want {
 		t.Errorf("Read gave %q, want %q", got, want)
 	}

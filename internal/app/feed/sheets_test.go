@@ -10,7 +10,8 @@ import (
 const hidesOld = `.old { display: none }`
 
 func styled(link, words string) string {
-	return `<html><link rel=stylesheet href="` + link + `"><p>` + words + ` <i class=old>30</i> <i class=new>14</i> days.`
+	const page = `<html><link rel=stylesheet href="%s"><p>%s <i class=old>30</i> <i class=new>14</i> days.`
+	return fmt.Sprintf(page, link, words)
 }
 
 func (w *world) refuse(path string, status int) {

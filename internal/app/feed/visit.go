@@ -117,7 +117,9 @@ func (p *poller) errorPage(key string, r *resource, got *fetch.Response, format 
 	return nil
 }
 
-func (p *poller) publish(ctx context.Context, file source.File, sheets *source.SheetUse, r *resource) ([]change, error) {
+func (p *poller) publish(
+	ctx context.Context, file source.File, sheets *source.SheetUse, r *resource,
+) ([]change, error) {
 	document, err := source.Parse(ctx, file, p.Config)
 	switch {
 	case errors.Is(err, pdf.ErrNoWorker):

@@ -110,7 +110,7 @@ func (l *linker) load(reference string, in scope, trail []*url.URL) {
 	// A site with sheets of its own has pictures and scripts too, which may put anything behind its text.
 	l.knowsGrounds = false
 	l.named++
-	address, err := trail[len(trail)-1].Parse(reference)
+	address, err := trail[len(trail)-1].Parse(strings.ReplaceAll(reference, `\`, "/")) // as a browser does
 	if err != nil || l.site == nil {
 		return
 	}

@@ -111,7 +111,8 @@ func (p paint) enter(n *html.Node, knowsGrounds bool) paint {
 	if !knowsGrounds || n.Data == "a" {
 		p.ink = ""
 	}
-	if ink := cmp.Or(styleOf(n, "color"), attr(n, "color"), attr(n, "text")); ink != "" && ink != "inherit" && ink != "none" {
+	ink := cmp.Or(styleOf(n, "color"), attr(n, "color"), attr(n, "text"))
+	if ink != "" && ink != "inherit" && ink != "none" {
 		p.ink = colourOf(ink)
 	}
 	if ground := colourOf(cmp.Or(styleOf(n, "background"), attr(n, "bgcolor"), transparent)); ground != transparent {
