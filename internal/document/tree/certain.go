@@ -180,10 +180,9 @@ func (c *citer) isOutOfPlace(n *node, before surroundings) bool {
 	}
 	outer := c.qualifier(n)
 	if outer == nil {
-		isLetter := !strings.HasSuffix(n.number.Reading.Style, "1")
 		isBetweenSections := before.section != nil && before.section.next != nil && !c.divisions[before.section] &&
 			n.above != before.section
-		return isBetweenSections || (isLetter && before.numbered != nil && n.previous == nil)
+		return isBetweenSections || (isLettered(n) && before.numbered != nil && n.previous == nil)
 	}
 	if n.previous != nil {
 		return false

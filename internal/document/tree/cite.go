@@ -95,7 +95,7 @@ func (c *citer) noteDivisions(n *node) {
 		}
 	case numbering.Heading:
 		isInSection := n.above != nil && n.above.number.Rank != numbering.Annex && !c.divisions[n.above]
-		c.divisions[n] = !strings.HasSuffix(n.number.Reading.Style, "1") && !isInSection
+		c.divisions[n] = isLettered(n) && !isInSection
 	case numbering.Section:
 		if n.above != nil && n.above.Mark.Unit.Word == "section" && n.Mark.Unit.Word != "section" {
 			c.divisions[n.above] = true
@@ -149,7 +149,7 @@ func (c *citer) findRunning(numbered []*node) {
 	for _, n := range numbered {
 		s := c.series[n]
 		switch {
-		case n.previous == nil && n.above != nil && n.above.number.Rank == numbering.Section:
+		case n.previous == nil && n.above != nil && (n.above.number.Rank == numbering.Section || isLettered(n)):
 			places[s] = place{c.series[n.above], n.number.Reading.Style, n.Mark.Form}
 			isPlain := n.number.Rank > numbering.Section && n.number.Rank != numbering.Dotted
 			if isPlain && n.number.Fit == numbering.Starts {
@@ -161,10 +161,13 @@ func (c *citer) findRunning(numbered []*node) {
 	}
 	for s, count := range crossings {
 		others := starts[places[s]] - 1
-		s.running = count >= others
+		s.running = count > others || (count == others && strings.HasSuffix(places[s].style, "1"))
 		s.strays = !s.running
 	}
 }
+
+// isLettered is true of a number that is counted in letters or in Roman numerals.
+func isLettered(n *node) bool { return !strings.HasSuffix(n.number.Reading.Style, "1") }
 
 // findRepeated finds the series that start with the same number in different parts.
 func (c *citer) findRepeated(numbered []*node) {

@@ -93,6 +93,11 @@ func (l *level) place() int {
 // isItem is true of a level such as "(a)" that is no heading.
 func (l *level) isItem() bool { return l != nil && l.rank == Item && !l.heading }
 
+// isInHeadings is true of a heading such as "B. Reports", and of those after it that are too long to look like one.
+func (l *level) isInHeadings() bool {
+	return l != nil && l.heads && (l.rank == Heading || !l.heading)
+}
+
 // isIn reports whether a level is a unit of some kind, or is in one.
 func (l *level) isIn(unit marker.Unit) bool {
 	for l != nil && l.mark.Unit != unit {
@@ -197,7 +202,7 @@ func (s *search) apply(m move, hash uint64) *state {
 		candidate: s.candidate, reading: m.reading, parent: m.parent, previous: m.previous, earlier: m.from.last,
 		fit: m.fit, hash: hash,
 	}
-	l.heads = s.heading || (m.previous != nil && m.previous.heads && m.previous.rank == Heading && s.rank == Item)
+	l.heads = s.heading || (s.rank == Item && m.previous.isInHeadings())
 	if m.parent != nil {
 		l.depth = m.parent.depth + 1
 	}
