@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,8 +19,14 @@ import (
 // wording counts words, and pairs of words in a row.
 type wording map[[2]string]int
 
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+// wordsOf gives a text's words in lower case, without figures and without such as "iv", which may number a page.
+func wordsOf(text string) (words []string) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if strings.Trim(word, "ivx") != "" {
+			words = append(words, strings.ToLower(word))
+		}
+	}
+	return words
 }
 
 // phrasesOf gives a text's words, each with "" after it, and its pairs of words.
@@ -37,19 +44,21 @@ func phrasesOf(text string) (phrases [][2]string) {
 	return phrases
 }
 
+var citedItems = regexp.MustCompile(`\d(?:\(\w{1,4}\))+`)
+
+// phrases leaves out the items of a citation such as 164.3(a)(ii), with which a header may name its page.
+func (l pageLine) phrases() [][2]string { return phrasesOf(citedItems.ReplaceAllString(l.text, " ")) }
+
 // rescue takes the lines that are in no clause, in order.
 func (v *Version) rescue(omitted []pageLine) {
 	uses := wording{}
 	for _, l := range omitted {
-		for _, phrase := range phrasesOf(l.text) {
+		for _, phrase := range l.phrases() {
 			uses[phrase]++
 		}
 	}
 	isOwn := func(phrase [2]string) bool { return uses[phrase] == 1 }
-	omitted = slices.DeleteFunc(
-		omitted,
-		func(l pageLine) bool { return !slices.ContainsFunc(phrasesOf(l.text), isOwn) },
-	)
+	omitted = slices.DeleteFunc(omitted, func(l pageLine) bool { return !slices.ContainsFunc(l.phrases(), isOwn) })
 	if len(omitted) == 0 {
 		return
 	}
@@ -60,7 +69,7 @@ func (v *Version) rescue(omitted []pageLine) {
 	}
 	var notes []Clause
 	for _, l := range omitted {
-		own := slices.DeleteFunc(phrasesOf(l.text), func(phrase [2]string) bool { return !isOwn(phrase) })
+		own := slices.DeleteFunc(l.phrases(), func(phrase [2]string) bool { return !isOwn(phrase) })
 		_, isPageNumber := marker.ReadPageNumber(l.text)
 		if len(own) == 0 || isPageNumber {
 			continue

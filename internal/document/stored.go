@@ -30,6 +30,7 @@ type storedClause struct {
 	Quoted      bool         `json:"quoted,omitempty"`
 	Stray       bool         `json:"stray,omitempty"`
 	Translation bool         `json:"translation,omitempty"`
+	Appended    bool         `json:"appended,omitempty"`
 }
 
 type storedPart struct {
@@ -45,7 +46,7 @@ func (c Clause) MarshalJSON() ([]byte, error) {
 		ID: c.ID, ProvisionID: c.ProvisionID, Parent: c.Parent, Role: c.Role, Number: c.Number, Name: c.Name,
 		Unit: c.Unit.Word, Citation: c.Citation, Certain: c.Certain, Text: c.Text, Lead: c.Lead, Anchor: c.Anchor,
 		Cells: c.Cells, Columns: c.Columns, Inline: c.Inline, Quoted: c.Quoted, Translation: c.Translation,
-		Stray: c.Stray, PartTitle: c.PartTitle,
+		Stray: c.Stray, PartTitle: c.PartTitle, Appended: c.Appended,
 	}
 	for _, part := range c.Parts {
 		s.Parts = append(s.Parts, storedPart{part.PageNumber, part.Start, part.End, part.Boxes})
@@ -63,7 +64,7 @@ func (c *Clause) UnmarshalJSON(data []byte) error {
 		Parent: s.Parent, Role: s.Role, Number: s.Number, Name: s.Name, Unit: marker.UnitCalled(s.Unit),
 		Citation: s.Citation, Certain: s.Certain, Text: s.Text, Lead: s.Lead, Anchor: s.Anchor,
 		Cells: s.Cells, Columns: s.Columns, Inline: s.Inline, Quoted: s.Quoted, Translation: s.Translation,
-		PartTitle: s.PartTitle,
+		PartTitle: s.PartTitle, Appended: s.Appended,
 	}}
 	for _, part := range s.Parts {
 		span := schemas.Span{Start: part.Start, End: part.End}

@@ -49,6 +49,13 @@ func TestCLMLAmendmentsListsAndSchedules(t *testing.T) {
 		"<(a)@3> (a) one,", "<(aa)@3> (aa) new,", "<(b)@3> (b) two.", "<marginal> Regulation 7")
 }
 
+func TestACanadianSchedulesReferenceStaysUnderItsHeading(t *testing.T) {
+	wantStructure(t, xmlStart+`<Statute><Schedule><ScheduleFormHeading><Label>SCHEDULE 1</Label>
+		<OriginatingRef>(Section 5)</OriginatingRef><TitleText>Ferries</TitleText></ScheduleFormHeading>
+		<Provision><Text>Bells</Text></Provision></Schedule></Statute>`,
+		"<SCHEDULE 1@1> SCHEDULE 1 Ferries", "<marginal> (Section 5)", "<@1> Bells")
+}
+
 func TestAkomaNtosoIsReadAsAmended(t *testing.T) {
 	wantStructure(t, xmlStart+`<akomaNtoso><act><meta><notes><note eId="n" marker="a"><p>Old.</p></note></notes></meta>
 		<body><section><num>1.</num><content><p>Report in <del>30</del> <ins>10</ins> days<eol/>any loss of

@@ -55,9 +55,14 @@ Directives 2005/60/EC and 2006/70/EC are repealed.`, []string{
 		"UK": {`1. In these Regulations, “the 2030 Regulations” means the Ferry (Fares) Regulations 2030.
 2. The 2030 Regulations are amended as follows.
 3. In Schedule 3, in rule 20 (notice of fares), in paragraph (1), for “seven” substitute “ten”.
-4. In that rule, omit paragraph (2).`, []string{
+4. In that rule, omit paragraph (2).
+5. In Schedule 4, in the Appendix of Forms—
+(a) for Form 1 substitute the like form in Schedule 2 to these Regulations; and
+(b) for Forms 2 to 4 and 6 substitute Forms 1 to 4 in Schedule 1 to these Regulations (but keep their numbers).`, []string{
 			"replace Schedule 3, rule 20(1)|Ferry (Fares) Regulations 2030||ten",
 			"delete Schedule 3, rule 20(2)|Ferry (Fares) Regulations 2030||",
+			"replace Schedule 4, Appendix of Forms|Ferry (Fares) Regulations 2030||",
+			"replace Schedule 4, Appendix of Forms|Ferry (Fares) Regulations 2030||",
 		}},
 		"US": {`SEC. 1. FERRIES.
 (a) FARES.—Section 5318(h) of title 46, United States Code, is amended—

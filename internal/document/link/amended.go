@@ -54,11 +54,11 @@ var (
 	afterOwnUnit = regexp.MustCompile(`^,? ?(?:(?:of|to) (?:this|these)\b|hereto\b)`)
 )
 
-// isOfAmended reports whether a link is to a unit of an instrument that its clause amends or quotes.
+// isOfAmended reports whether a link is to a unit of an instrument that its clause amends, quotes or is taken from.
 func (r *resolver) isOfAmended(link *Link) bool {
 	const reach, longestQuotation = 40, 2000 // code points
 	c := r.clauses[r.from]
-	if c.Quoted {
+	if c.Quoted || c.Appended {
 		return true
 	}
 	isAmendment := r.amended[r.from] != nil

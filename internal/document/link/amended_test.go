@@ -66,6 +66,12 @@ A bell must be of brass.`: {
 3. This Act, but for section 2, comes into force in May.`: {
 			"section 2: Ferries Act 2031", "section 3: Ferries Act 2031", "section 2: 2",
 		},
+		// The last section is another Act's, and so is the section that it names.
+		`1. A ferry must carry a bell.
+2. A fee is due under section 1.
+RELATED PROVISIONS
+— 2031, c. 3, s. 40
+40. An old ferry is exempt from section 1.`: {"section 1: 1", "section 1: "},
 		// No instrument is named.
 		`1. For "section 2" substitute "section 3".
 2. At the end there is inserted:

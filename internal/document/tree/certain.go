@@ -107,6 +107,7 @@ type surroundings struct {
 	section  *node // the latest such as "Article 5"
 	heading  bool  // one with no number has come since then
 	unread   bool  // that may name a unit whose word we don't know
+	refused  bool  // a title whose number fitted nowhere has come since then
 }
 
 func (s *surroundings) pass(n *node) {
@@ -117,8 +118,11 @@ func (s *surroundings) pass(n *node) {
 		s.section = n
 	}
 	if n.number != nil {
-		s.numbered, s.heading, s.unread = n, false, false
-	} else if n.Heading {
+		s.numbered, s.heading, s.unread, s.refused = n, false, false, false
+		return
+	}
+	s.refused = s.refused || (n.isRefused() && !n.echoes(s.numbered) && n.IsNumberedTitle())
+	if n.Heading {
 		s.heading = true
 		s.unread = s.unread || n.MayNameUnit()
 	}
@@ -186,6 +190,9 @@ func (c *citer) isOutOfPlace(n *node, before surroundings) bool {
 	}
 	if n.previous != nil {
 		return false
+	}
+	if before.refused {
+		return true // it is under that title's number
 	}
 	if (before.heading && endsText(outer)) || (before.unread && isLast(outer)) {
 		return true // the heading may be that of an annex or of an explanatory note

@@ -28,12 +28,22 @@ func isAfterGap(n *node) bool {
 		n.previous.First().Missing == n.First().Missing
 }
 
+// isRefused is true of a node that seems to open with a number, though that fitted nowhere.
+func (n *node) isRefused() bool {
+	return n.number == nil && n.Mark != nil && !isBullet(n) && n.Evidence >= passage.Likely && !n.Quoted
+}
+
+// echoes is true of "7. Name" straight after "Section 7". The numbered node may be nil.
+func (n *node) echoes(numbered *node) bool {
+	return numbered != nil && numbered.place == n.place-1 && numbered.Mark.Name == n.Mark.Name
+}
+
 // markHiddenNumbers finds the text that may belong to a number that was missed: what comes before a gap in a series,
 // a paragraph whose number fitted nowhere, and what comes under a heading after the text's last paragraph.
 func markHiddenNumbers(nodes []*node) {
 	var last, next *node // that have a number
 	isAdrift := false
-	for i, n := range nodes {
+	for _, n := range nodes {
 		if n.number != nil {
 			last, isAdrift = n, false
 			continue
@@ -41,12 +51,11 @@ func markHiddenNumbers(nodes []*node) {
 		if n.Heading && !n.Quoted && last != nil {
 			isAdrift = isAdrift || (!n.First().IsMarkup() && endsText(last)) || (n.MayNameUnit() && isLast(last))
 		}
-		isRefused := n.Mark != nil && !isBullet(n) && n.Evidence >= passage.Likely && !n.Quoted
-		isEcho := isRefused && last != nil && nodes[i-1] == last && last.Mark.Name == n.Mark.Name
+		isRefused := n.isRefused() && !n.echoes(last)
 		// What follows a title whose number fitted nowhere is under that number.
-		isAdrift = isAdrift || (isRefused && !isEcho && n.IsNumberedTitle())
+		isAdrift = isAdrift || (isRefused && n.IsNumberedTitle())
 		isBeforeGap := last != nil && isAfterGap(last.next) && n.Kind == passage.Body
-		n.mayHideNumber = isAdrift || isBeforeGap || (isRefused && !isEcho)
+		n.mayHideNumber = isAdrift || isBeforeGap || isRefused
 	}
 	for i, n := range slices.Backward(nodes) {
 		isBeforeGap := isAfterGap(next) && n.Kind == passage.Body

@@ -82,7 +82,7 @@ func TestACitationIsNotCertainWhereANumberMayBeMissed(t *testing.T) {
 			(a) A bank must report.                | (a)
 			(b) A bank must do two things.         | (b)
 			(1) It must keep names.                | (b)(1)
-			(b)(2) Dates                           | (b)(1)?
+			(q)(7) Dates                           | (b)(1)?
 			It must keep the date of each payment. | (b)(1)?
 			(c) A fund must report.                | (c)`,
 		"capitals under a small numeral": `

@@ -68,8 +68,8 @@ type run struct {
 }
 
 // appendage is in the title of a part that only rounds off the main text.
-var appendage = regexp.MustCompile(
-	`(?i)transit(?:ional|oi?r)|supplementa|explanatory|\bfinal(?:es)?\b|adicional|übergangs|schluss|przejściow|końcow`)
+var appendage = regexp.MustCompile(`(?i)transit(?:ional|oi?r)|supplementa|explanatory|\bfinal(?:es)?\b|adicional` +
+	`|übergangs|\bschluss|przejściow|końcow`)
 
 // isPeerOf reports whether a run that is in no part is the first of several, as a later one shows. Its heading looks
 // the same, and is above all of it. The main text of a law is far longer than what is added to it.

@@ -49,6 +49,7 @@ type Clause struct {
 	Inline      bool // it starts on the line of its parent, after that one's number or title
 	Quoted      bool // by an amendment, so any number in it is another instrument's
 	Translation bool // it is in the second column of a text in two languages
+	Appended    bool // it is another Act's, which a consolidation prints at its end. PartTitle names that Act
 	// MissingBefore counts the pages before its first that the version lacks.
 	MissingBefore int
 
@@ -71,9 +72,13 @@ func BuildWith(pages []*schemas.Page, dictionary Dictionary) []Clause {
 	b := builder{words: document.Words}
 	for i, text := range document.Texts {
 		first := len(b.clauses)
-		body := endOfFrontMatter(text)
-		b.addText(text[:body])
-		b.addText(text[body:])
+		own, others := cutAppended(text)
+		body := endOfFrontMatter(own)
+		b.addText(own[:body])
+		b.addText(own[body:])
+		for _, other := range others {
+			b.addAppended(other)
+		}
 		for j := first; j < len(b.clauses); j++ {
 			b.clauses[j].Translation = i > 0
 		}
@@ -154,7 +159,11 @@ type node struct {
 func nodesOf(text []*passage.Passage, numbers []*numbering.Number) []*node {
 	nodes := make([]*node, 0, len(text))
 	byPassage := make([]*node, len(text))
+	restated := joinRestated(text, numbers)
 	for i, p := range text {
+		if restated[i] {
+			continue
+		}
 		n := &node{Passage: p, number: numbers[i]}
 		byPassage[i] = n
 		if n.number == nil && isContinuation(p) && i > 0 && nodes[len(nodes)-1].Kind == passage.Body {
@@ -177,6 +186,19 @@ func nodesOf(text []*passage.Passage, numbers []*numbering.Number) []*node {
 		}
 	}
 	return nodes
+}
+
+// joinRestated makes one passage of a line such as "(b)(2) Reports", where (b) only restates a number that is open. It
+// says which passages have become the start of a later one.
+func joinRestated(text []*passage.Passage, numbers []*numbering.Number) []bool {
+	restated := make([]bool, len(text))
+	for i, p := range text {
+		for outer := i - 1; numbers[i] != nil && p.Inline && outer >= 0 && numbers[outer] == nil; outer-- {
+			p.Prepend(text[outer])
+			restated[outer] = true
+		}
+	}
+	return restated
 }
 
 func isContinuation(p *passage.Passage) bool {

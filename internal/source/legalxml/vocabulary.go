@@ -88,8 +88,8 @@ var (
 		"P LIST ITEM NP DLIST DLIST.ITEM ALINEA", "Para OrderedList UnorderedList",
 		"p blockList item subsection subparagraph clause subclause")
 	// A waiting number and notes go no further than the end of one of these.
-	provisions = set("Section Subsection", "prov subprov", "section analysisParagraph", "PARAG ARTICLE CONSID",
-		"P1 P2", "article subsection longTitle", "DIV8 SECTION")
+	provisions = set("Section Subsection ScheduleFormHeading", "prov subprov", "section analysisParagraph",
+		"PARAG ARTICLE CONSID", "P1 P2", "article subsection longTitle", "DIV8 SECTION")
 	divisions = set("Body Schedule Section", "body part subpart prov schedule", "section appendix",
 		"DIVISION ARTICLE ENACTING.TERMS", "Part Chapter P1group", "chapter article", "DIV5 DIV6 DIV8")
 

@@ -38,6 +38,7 @@ func TestCutGivesTheMarkThatOpensALine(t *testing.T) {
 		{"Załącznik nr 2", "Załącznik nr 2", "Załącznik 2", ""},
 		{"Schedule of fees", "", "", "Schedule of fees"},
 		{"Part Implementation", "", "", "Part Implementation"},
+		{"IVV. Teil", "", "", "IVV. Teil"},
 		{"e.g. a bank", "", "", "e.g. a bank"},
 		{"10,000 dollars", "", "", "10,000 dollars"},
 	} {

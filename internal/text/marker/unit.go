@@ -164,6 +164,9 @@ func cutFigureFirst(line string) (mark Mark, rest string, ok bool) {
 	end := strings.Index(line, word) + len(word)
 	mark = Mark{Text: line[:end], Name: name, Unit: UnitOf(word), Cited: citedWord(word) + " " + name}
 	mark.Readings = Readings(name)
+	if len(mark.Readings) == 0 {
+		return Mark{}, line, false
+	}
 	return mark, strings.TrimSpace(line[end:]), true
 }
 

@@ -39,6 +39,8 @@ type candidate struct {
 	goesOn  bool // the candidate after it is the next of its series
 	stated  int  // its depth in markup, or 0
 
+	mayRestate bool // a level that is open
+
 	// What comes between it and the candidate before:
 	afterText    bool // a paragraph or a heading with no number
 	afterHeading bool
@@ -93,6 +95,7 @@ func candidatesOf(text []*passage.Passage) []*candidate {
 			c.afterItem = passage.EndsItem(text[i-1].Last().Text)
 			c.afterInstruction = c.afterLeadIn && text[i-1].AnnouncesNewWords()
 		}
+		c.mayRestate = mayRestate(text[i:])
 		if c.rank == Item && p.Heading && i+1 < len(text) && opensParagraph(text[i+1]) {
 			c.rank = Heading
 		}

@@ -31,6 +31,7 @@ const (
 	costRestart       = 2.5 // of a list straight after one like it
 	costSameInside    = 1.8 // of a list inside one like it
 	costToResume      = 0.2
+	costToRestate     = 0.3 // the (b) of "(b)(2)" after "(b)(1)"
 	costResumeInItem  = 1.5 // of a series that goes on under an item, or that was in one
 	costResumeLetters = 1.5 // of headings such as "C." that go on in another part
 	costAcrossAnnexes = 5.0

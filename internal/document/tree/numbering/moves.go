@@ -13,6 +13,10 @@ const deepest = 14
 
 // expand offers every move from a state.
 func (s *search) expand(from *state) {
+	if from.restated != nil {
+		s.expandRestated(from)
+		return
+	}
 	s.offer(move{from: from, cost: s.costAsText(from)})
 	cost := 0.0
 	if s.evidence == passage.Unlikely {
@@ -37,6 +41,7 @@ func (s *search) expand(from *state) {
 		if parent == nil {
 			return
 		}
+		s.restate(from, parent)
 		s.descend(from, parent, closed, cost)
 		if parent == from.last {
 			cost += s.costToLeave(parent)

@@ -123,15 +123,18 @@ type state struct {
 	// cutOff has the last numbers of the series that a heading closed, from the latest. They may go on under it.
 	cutOff []*level
 	rivals *rival // from the latest
+	// restated is the open level whose number the latest candidate only repeats, or nil.
+	restated *level
 }
 
-// move is a way to take a candidate. It has no reading if it takes the mark for text.
+// move is a way to take a candidate. It has no reading if it takes the mark for text, or for a restated one.
 type move struct {
 	from     *state
 	cost     float64 // in all
 	reading  *reading
 	parent   *level
 	previous *level
+	restated *level
 	fit      Fit
 }
 
@@ -187,6 +190,9 @@ func (s *search) hashAfter(m move) uint64 {
 	if open != nil {
 		hash = open.hash
 	}
+	if m.restated != nil {
+		return (hash ^ uint64(m.restated.depth+1)<<48) * prime
+	}
 	if m.reading == nil {
 		return hash
 	}
@@ -196,7 +202,7 @@ func (s *search) hashAfter(m move) uint64 {
 
 func (s *search) apply(m move, hash uint64) *state {
 	if m.reading == nil {
-		return &state{cost: m.cost, last: m.from.last, cutOff: m.from.cutOff, rivals: m.from.rivals}
+		return &state{cost: m.cost, last: m.from.last, cutOff: m.from.cutOff, rivals: m.from.rivals, restated: m.restated}
 	}
 	l := &level{
 		candidate: s.candidate, reading: m.reading, parent: m.parent, previous: m.previous, earlier: m.from.last,

@@ -11,11 +11,13 @@ var endnotesTitle = regexp.MustCompile(`^(?i)(?:(?:foot|end) ?notes|notes de (?:
 
 // cutEndnotes takes from a text the footnotes that are printed together, from 1, under a title such as "Endnotes".
 func cutEndnotes(text []*Passage) (rest, notes []*Passage) {
-	rest = text[:0]
+	rest = make([]*Passage, 0, len(text))
+	isInContents := false // where that title may be the last entry, before the text's own first number
 	for i := 0; i < len(text); i++ {
 		p := text[i]
 		rest = append(rest, p)
-		if p.Kind != Body || p.Mark != nil || !endnotesTitle.MatchString(p.First().Text) {
+		isInContents = contentsTitle.MatchString(p.First().Text) || (isInContents && !EndsSentence(p.Last().Text))
+		if isInContents || p.Kind != Body || p.Mark != nil || !endnotesTitle.MatchString(p.First().Text) {
 			continue
 		}
 		for number := 1; i+1 < len(text) && opensEndnote(text[i+1], number); number++ {

@@ -50,6 +50,7 @@ func markFurniture(sheets []*sheet, bodySize float64) {
 		}
 	}
 	f.markRunningSections(edges)
+	f.markSectionHeads(sheets, edges)
 	f.markPlainHeads(edges)
 	f.markCountedPages(edges)
 	if len(sheets) == 1 {
@@ -175,7 +176,21 @@ func pattern(line *Line) string {
 	if len(line.Text) < 7 && strings.Trim(line.Text, "ivx") == "" {
 		return "ivx"
 	}
+	if line.Box == nil || isInMargin(line) {
+		return Pattern(withoutRomans(line.Text))
+	}
 	return Pattern(line.Text)
+}
+
+// withoutRomans puts a figure for each word such as "iv", which may number a page of the front matter.
+func withoutRomans(line string) string {
+	words := strings.Fields(line)
+	for i, word := range words {
+		if strings.Trim(word, "ivx") == "" {
+			words[i] = "0"
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // Pattern is what the running headers of all pages have in common: a line with a sign for each figure.

@@ -129,3 +129,16 @@ func (p *Passage) cutAt(line, at int, evidence Evidence) *Passage {
 	p.Lines = append(p.Lines[:line:line], before)
 	return rest
 }
+
+// Prepend makes the number before a passage on its line a part of the passage's own, so that "(2)" becomes "(b)(2)".
+func (p *Passage) Prepend(outer *Passage) {
+	first, mark := p.First(), *p.Mark
+	if outer.Last().End == first.Start {
+		mark.Text = outer.Mark.Text + mark.Text
+	} else {
+		mark.Text = outer.Mark.Text + " " + mark.Text
+	}
+	first.endsMark = true
+	p.Mark, p.Inline, p.Continues = &mark, outer.Inline, outer.Continues
+	p.Lines, p.Notes = slices.Concat(outer.Lines, p.Lines), slices.Concat(outer.Notes, p.Notes)
+}

@@ -75,14 +75,20 @@ func (f *furnisher) markPlainHeads(edges []edge) {
 // plainHeadOf gives the lines between a page's running header and its first blank line, unless one may be text.
 func (f *furnisher) plainHeadOf(top edge) []*Line {
 	end := slices.IndexFunc(top.lines[1:], func(line *Line) bool { return line.apart }) + 1
-	isText := func(line *Line) bool {
-		title, _, _ := strings.Cut(line.Text, "  ") // contents are known by theirs
-		return looksLikeText(line) || startsLower(line.Text) || hasVerb(line.Text) || contentsTitle.MatchString(title)
-	}
-	if end < 2 || !top.lines[0].isPlain() || !f.repeats[top.lines[0]] || slices.ContainsFunc(top.lines[1:end], isText) {
+	if end < 2 || !top.lines[0].isPlain() || !f.repeats[top.lines[0]] {
 		return nil
 	}
-	return top.lines[1:end]
+	head := top.lines[1:end]
+	isText := func(line *Line) bool {
+		title, _, _ := strings.Cut(line.Text, "  ") // contents are known by theirs
+		isTitlesEnd := line != head[0] && head[0].mark != nil && head[0].mark.Unit.Class == marker.Annex
+		return looksLikeText(line) || (startsLower(line.Text) && !isTitlesEnd) || hasVerb(line.Text) ||
+			contentsTitle.MatchString(title)
+	}
+	if slices.ContainsFunc(head, isText) {
+		return nil
+	}
+	return head
 }
 
 func isSameText(a, b *Line) bool { return slices.Equal(strings.Fields(a.Text), strings.Fields(b.Text)) }
