@@ -9,8 +9,12 @@ import (
 
 // A consolidation may end with sections of other Acts, such as related provisions and amendments that are not in force.
 // Each stands under a line that gives its source: "— 2031, c. 3, s. 389".
-var sourceLine = regexp.MustCompile(
-	`^[—–] ?((?:R\.S\.|L\.R\.|SOR|DORS|\d{4}).{0,40}?), (ss?\.|art\.|par\.) ?(\d+(?:\.\d+)*)`)
+var (
+	appendedTitle = regexp.MustCompile(
+		`^(?i)(?:related provisions|amendments not in force|dispositions connexes|modifications non en vigueur)$`)
+	sourceLine = regexp.MustCompile(
+		`^[—–] ?((?:R\.S\.|L\.R\.|SOR|DORS|\d{4}).{0,40}?), (ss?\.|art\.|par\.) ?(\d+(?:\.\d+)*)`)
+)
 
 // appended is a section of another Act.
 type appended struct {
@@ -33,12 +37,12 @@ func cutAppended(text []*passage.Passage) (own []*passage.Passage, others []appe
 		if source == nil {
 			continue
 		}
-		above := text[i-1]
-		other := appended{headed: above.Heading && above.Mark == nil, act: source[1], word: "s.", section: source[3]}
+		other := appended{act: source[1], word: "s.", section: source[3]}
+		other.headed = appendedTitle.MatchString(text[i-1].Last().Text)
 		if source[2][0] != 's' {
 			other.word = "art."
 		}
-		if others == nil && (!other.headed || !opensSection(text[i+1:], other.section)) {
+		if others == nil && !other.headed {
 			continue // an entry in a list of Acts
 		}
 		end := i
@@ -56,17 +60,6 @@ func cutAppended(text []*passage.Passage) (own []*passage.Passage, others []appe
 	return own, others
 }
 
-// opensSection reports whether a text starts with a section's number or a subsection's, after any titles and notes.
-func opensSection(text []*passage.Passage, section string) bool {
-	const mostTitles = 4
-	for _, p := range text[:min(len(text), mostTitles+1)] {
-		if p.Mark != nil && (p.Mark.Name == section || p.Mark.Text[0] == '(') {
-			return true
-		}
-	}
-	return false
-}
-
 // addAppended numbers a section of another Act on its own, and cites it with that Act.
 func (b *builder) addAppended(other appended) {
 	first := len(b.clauses)
@@ -79,6 +72,8 @@ func (b *builder) addAppended(other appended) {
 		number, _, _ := strings.Cut(c.Citation, "(")
 		if number == "" {
 			c.Citation = other.section + c.Citation // only a subsection may be printed
+		} else if number != other.section {
+			c.Citation = other.section // it is one that the section enacts
 		}
 		c.Certain = c.Certain && number == other.section
 		c.Citation = other.act + ", " + other.word + " " + c.Citation

@@ -92,7 +92,9 @@ func TestTheSectionsOfOtherActsAtTheEndAreCitedWithTheirAct(t *testing.T) {
 			1. (1) An old ferry is exempt. | 2031, c. 3, s. 1; 2031, c. 3, s. 1(1)
 			(2) So is an old raft.         | 2031, c. 3, s. 1(2)
 			— 2032, c. 9, s. 7(1)          | 2032, c. 9, s. 7? <note>
-			(1) A new ferry must wait.     | 2032, c. 9, s. 7(1)?`,
+			(1) A new ferry must wait.     | 2032, c. 9, s. 7(1)?
+			— 2033, c. 1, s. 4             | 2033, c. 1, s. 4? <note>
+			2.1 A barge must wait.         | 2033, c. 1, s. 4?`,
 		"a mere list of Acts": `
 			1. A ferry must float.         | 1
 			AMENDED BY                     | <heading>
@@ -108,5 +110,26 @@ func TestEndnotesInTheContentsTakeNoneOfTheText(t *testing.T) {
 		Endnotes               | <heading>
 		1. A ferry must float. | 1
 		2. A ferry must ring.  | 2`,
+	})
+}
+
+func TestEachNoticeOfAGazetteIsNumberedApart(t *testing.T) {
+	wantOutlines(t, map[string]string{
+		"a whole issue": `
+			§ 7.1 Ferries                       | § 7.1 <heading>
+			(a) A ferry must float.             | § 7.1(a)
+			(b) A ferry must ring.              | § 7.1(b)
+			[FR Doc. 2031-17 Filed 2-9-31; 8 am]| § 7.1(b)
+			I. BACKGROUND                       | FR Doc. 2031-18, I <heading>
+			Rafts are old.                      | FR Doc. 2031-18, I
+			II. COSTS                           | FR Doc. 2031-18, II <heading>
+			[FR Doc. 2031-18 Filed 2-9-31; 8 am]| FR Doc. 2031-18, II`,
+		"a notice after the end of another": `
+			§ 7.1 Ferries                       | § 7.1 <heading>
+			[FR Doc. 2031-17 Filed 2-9-31; 8 am]| § 7.1
+			I. BACKGROUND                       | I <heading>
+			Rafts are old.                      | I
+			II. COSTS                           | II <heading>
+			There are none.                     | II`,
 	})
 }

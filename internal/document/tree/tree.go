@@ -33,7 +33,7 @@ type Clause struct {
 	Unit     marker.Unit // what the number's word names, if it has one
 	Citation string      // such as "Article 13(1)(b)", or "" outside all numbering
 	Certain  bool        // the numbering adds up, as far as the citation goes
-	// PartTitle is the heading with no number under which its numbering started again, or "".
+	// PartTitle is the heading with no number under which its numbering started again, the name of its notice, or "".
 	PartTitle string
 
 	Text string // its own words on one line, with its number and without its children's
@@ -73,9 +73,7 @@ func BuildWith(pages []*schemas.Page, dictionary Dictionary) []Clause {
 	for i, text := range document.Texts {
 		first := len(b.clauses)
 		own, others := cutAppended(text)
-		body := endOfFrontMatter(own)
-		b.addText(own[:body])
-		b.addText(own[body:])
+		b.addNotices(own)
 		for _, other := range others {
 			b.addAppended(other)
 		}

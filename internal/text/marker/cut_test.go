@@ -33,6 +33,7 @@ func TestCutGivesTheMarkThatOpensALine(t *testing.T) {
 		{"SYSC 7.1.8 G (1) A firm", "SYSC 7.1.8 G", "7.1.8", "(1) A firm"},
 		{"• fees", "•", "", "fees"},
 		{"SEC. 313. SHELL BANKS.", "SEC. 313.", "Section 313", "SHELL BANKS."},
+		{"§ 165.T11-157 Zone", "§ 165.T11-157", "§ 165.T11-157", "Zone"},
 		{"REGULATION – 9", "REGULATION – 9", "Regulation 9", ""},
 		{"THE FOURTH SCHEDULE", "THE FOURTH SCHEDULE", "Fourth Schedule", ""},
 		{"Załącznik nr 2", "Załącznik nr 2", "Załącznik 2", ""},

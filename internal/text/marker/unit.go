@@ -32,7 +32,7 @@ func (u Unit) IsUnderSection() bool { return u.Word == "subdivision" || u.Word =
 func (u Unit) IsAfterArticles() bool { return strings.HasPrefix(u.Word, "disposición ") }
 
 var unitNumber = longest(`^(?:\d{1,4}(?:[ -]?` + latin + `| ` + titledLatin + `(?: \d{1,2}\b)?|/\d{1,2}` +
-	`|-?[A-Za-z]{1,3})?(?:[.:\-]\d{1,4}[A-Za-z]{0,2})*` +
+	`|-?[A-Za-z]{1,3})?(?:(?:[.:\-]|\.T)\d{1,4}[A-Za-z]{0,2})*` +
 	`|[IVXLC]{1,7}(?:-?[A-Za-z]| ` + latin + `)?(?:\.\d+)?|[A-Z](?:(?:\.| ?[-–] ?)?\d{1,2})*)`)
 
 // beforeNumber is what may stand between a unit's word and its number.
