@@ -27,7 +27,7 @@ var notRun = map[string]string{
 	"python examples/":             "python_test.go and register_test.go",
 	"go test ":                     "is a test",
 	"TEST_BROKER=":                 "is a test",
-	"bench/":                       "is a benchmark",
+	"python3 bench/":               "is a benchmark",
 	"regstream bench ":             "is a benchmark, and has a short test of its own",
 	"sha256sum ":                   "make check-release",
 	"tar ":                         "make check-release",
