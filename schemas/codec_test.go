@@ -90,6 +90,7 @@ func full() []schemas.Event {
 		Metadata:   metadata,
 		Amounts:    finding.Amounts,
 		Amends: []schemas.Amendment{{
+			Part:       "the heading",
 			Instrument: "GDPR", Identifier: "32016R0679", Targets: []string{"Article 4"}, Action: "replace", Text: "new",
 		}},
 	}

@@ -41,6 +41,7 @@ type Amendment struct {
 	Targets    []string `avro:"targets"` // full citations; none for a whole instrument
 	Action     string   `avro:"action"`
 	Text       string   `avro:"text"` // the new words
+	Part       string   `avro:"part"` // what is deleted or replaced, if that is less than the whole of each target
 }
 
 // The values of [Amendment.Action].

@@ -14,10 +14,10 @@ import (
 )
 
 // stateFormat is the version of the state topic's records.
-const stateFormat = 3
+const stateFormat = 2
 
 // formatWithClauses is the first whose snapshots have clauses.
-const formatWithClauses = 3
+const formatWithClauses = 2
 
 // The kinds of record in the state topic that belong to a document.
 const (
@@ -112,7 +112,7 @@ type checkpoint struct {
 	Undercounted bool             `json:"undercounted,omitempty"` // it has a page past its count
 	Model        string           `json:"model"`                  // "" if its pages had several
 	Snapshot     []recordID       `json:"text"`                   // its pieces, in order
-	Format       int              `json:"format,omitempty"`       // of the snapshot, or 0 before format 3
+	Format       int              `json:"format,omitempty"`       // of the snapshot, or 0 in format 1
 }
 
 // claim is the value of a kindClaim record.

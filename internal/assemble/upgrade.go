@@ -11,7 +11,7 @@ import (
 	"regstream/schemas"
 )
 
-// Formats 1 and 2 stored no clauses. The owner gives them to each such document before it does anything else for it,
+// Format 1 stored no clauses. The owner gives them to each such document before it does anything else for it,
 // and to the others in between its work on pages.
 
 // lacksClauses reports whether the snapshot is from before there were clauses.

@@ -72,11 +72,13 @@ func testAmends(t *testing.T, w *world) {
 	amending := laws.New("new", "Directive (EU) 2033/5", "EU").Revise("2025-05-05",
 		rule("Article 1(8)", "It is replaced.", func(p *schemas.Provision) {
 			p.Amends = []schemas.Amendment{{
+				Part:       "the last sentence",
 				Instrument: "Directive (EU) 2031/77", Identifier: "32031L0077", Targets: []string{"Article 13(1)(a)"},
 				Action: schemas.ActionReplace, Text: "Weigh.",
 			}}
 		}))
 	want := []Amendment{{
+		Part:   "the last sentence",
 		Action: "replace", Targets: []string{"Article 13(1)(a)"}, Text: "Weigh.", DocumentID: "new",
 		Title: "Directive (EU) 2033/5", ProvisionID: "Article 1(8)", Citation: "Article 1(8)", Date: laws.Day("2025-05-05"),
 	}}

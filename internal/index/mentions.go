@@ -15,6 +15,7 @@ import (
 type Amendment struct {
 	Action  string   `json:"action"`
 	Targets []string `json:"targets"` // citations in the amended document
+	Part    string   `json:"part"`    // what goes, if that is less than the whole of each target
 	Text    string   `json:"text"`    // the new words
 
 	// Where the instruction is.
@@ -39,7 +40,7 @@ func (a Amendment) touches(p *schemas.Provision, numbering terms.Numbering) bool
 // of another country are left out: they change its own act of that name, or its own copy of the law.
 func (x *Index) AmendedBy(ctx context.Context, id string) ([]Amendment, error) {
 	const query = `select p.seq, a.position, own.jurisdiction, r.seq, r.jurisdiction,
-			a.action, a.targets, a.text, r.document_id, r.title, p.id, a.citation, p.source_url
+			a.action, a.targets, a.part, a.text, r.document_id, r.title, p.id, a.citation, p.source_url
 		from document_names n
 		cross join amendments a cross join provision_history p cross join revisions r
 		cross join documents d cross join revisions own
@@ -56,7 +57,7 @@ func (x *Index) AmendedBy(ctx context.Context, id string) ([]Amendment, error) {
 		var revision int64
 		var home, usedIn, targets string
 		err := rows.Scan(&key[0], &key[1], &home, &revision, &usedIn,
-			&a.Action, &targets, &a.Text, &a.DocumentID, &a.Title, &a.ProvisionID, &a.Citation, &a.SourceURL)
+			&a.Action, &targets, &a.Part, &a.Text, &a.DocumentID, &a.Title, &a.ProvisionID, &a.Citation, &a.SourceURL)
 		if err != nil || seen[key] || !mayMean(country(home), country(usedIn)) {
 			return err
 		}

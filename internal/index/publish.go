@@ -218,7 +218,7 @@ func (rows *provisionRows) addAmendments(seq int64, p *schemas.Provision, clause
 		citation := cmp.Or(citationOfWords(a.Text, clauses), p.Citation)
 		for _, name := range terms.NamesOfInstrument(a.Instrument, a.Identifier, a.Targets) {
 			rows.amendments.add(seq, i, clip(name), a.Instrument, a.Identifier, strings.Join(a.Targets, listSeparator),
-				a.Action, a.Text, citation)
+				a.Action, a.Part, a.Text, citation)
 		}
 	}
 }

@@ -37,6 +37,7 @@ type mention struct {
 	Citation    string    `json:"citation"`
 	Text        string    `json:"text"`
 	Action      string    `json:"action,omitempty"`
+	Part        string    `json:"part,omitempty"`
 	Date        time.Time `json:"date,omitzero"`
 	Targets     []string  `json:"targets"`
 	At          []string  `json:"at"` // the ids of the clauses that those are, or are in
@@ -58,7 +59,7 @@ func (s *server) linksOf(ctx context.Context, v *view, cite string) (l links, er
 	for _, a := range amendments {
 		l.AmendedBy = append(l.AmendedBy, mention{
 			DocumentID: a.DocumentID, Title: a.Title, ProvisionID: a.ProvisionID, Citation: a.Citation, Text: a.Text,
-			Action: a.Action, Date: a.Date, Targets: a.Targets, At: places.find(a.Targets),
+			Action: a.Action, Part: a.Part, Date: a.Date, Targets: a.Targets, At: places.find(a.Targets),
 		})
 	}
 	citing, err := s.index.CitedBy(ctx, v.ID, mostMentions)

@@ -339,11 +339,12 @@ components:
     Amendment:
       type: object
       description: An instruction in another document. The fields from document_id on say where it is.
-      required: [action, targets, text, document_id, title, provision_id, citation, source_url]
+      required: [action, targets, part, text, document_id, title, provision_id, citation, source_url]
       additionalProperties: false
       properties:
         action: {type: string, description: "insert, replace, delete or repeal."}
         targets: {type: array, items: {type: string}, description: Citations in the amended document.}
+        part: {type: string, description: "What is deleted or replaced, if that is less than a whole target. Otherwise empty."}
         text: {type: string, description: The new words.}
         document_id: {type: string}
         title: {type: string}

@@ -46,7 +46,7 @@ func amendedBy(h index.Hit) (all []string) {
 		if !a.Date.IsZero() {
 			text += " on " + a.Date.Format(time.DateOnly)
 		}
-		text += ": " + strings.TrimSpace(a.Action+" "+strings.Join(a.Targets, ", "))
+		text += ": " + register.Instruction(a.Action, a.Part, a.Targets)
 		if a.Text != "" {
 			text += " “" + a.Text + "”"
 		}

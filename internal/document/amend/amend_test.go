@@ -67,9 +67,12 @@ Directives 2005/60/EC and 2006/70/EC are repealed.`, []string{
 		"US": {`SEC. 1. FERRIES.
 (a) FARES.—Section 5318(h) of title 46, United States Code, is amended—
 (1) in paragraph (2), by striking ‘‘60 days’’ and inserting ‘‘90 days’’; and
-(2) by inserting ‘‘or order’’ after ‘‘regulation’’.`, []string{
+(2) by inserting ‘‘or order’’ after ‘‘regulation’’.
+(b) RAFTS.—Section 5319 of title 46, United States Code, is amended by—
+(1) in paragraph (3), by striking ‘‘and’’.`, []string{
 			"replace 46 U.S.C. 5318(h)(2)|title 46, United States Code|46 U.S.C.|90 days",
 			"insert 46 U.S.C. 5318(h)|title 46, United States Code|46 U.S.C.|or order",
+			"delete 46 U.S.C. 5319(3)|title 46, United States Code|46 U.S.C.|",
 		}},
 		"Commonwealth": {`1. This Act shall be read with the Ferries Act, 2010, in this Act referred to as the principal Act.
 2. Section 8 of the principal Act is amended by the deletion of subsection (2).
@@ -84,6 +87,33 @@ Directives 2005/60/EC and 2006/70/EC are repealed.`, []string{
 	} {
 		if got := amendments(c.text); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, strings.Join(got, "\n"), strings.Join(c.want, "\n"))
+		}
+	}
+}
+
+func TestAnInstructionSaysWhatGoesIfThatIsNotAWholeUnit(t *testing.T) {
+	for instruction, want := range map[string]string{
+		"Section 5 is repealed.": "",
+		"In section 5, in the first subparagraph, point (a) is deleted.":          "",
+		"In section 5, in the definition of “boat”, omit paragraph (b).":          "",
+		"In section 5, after “boat” insert “or raft”.":                            "",
+		"In section 5, the second subparagraph is deleted.":                       "the second subparagraph",
+		"In section 5, omit the definition of “boat”.":                            "the definition of “boat”",
+		"In section 5, in the definition of “boat”, for “oar” substitute “sail”.": "“oar”",
+		"In section 5, substitute “sail” for “oar”.":                              "“oar”",
+		"In section 5, omit the words from “or” to the end.":                      "the words from “or” to the end",
+		"In section 5, the word “or” shall be omitted.":                           "the word “or”",
+		"In section 5, for the word “oar”, the word “sail” shall be substituted.": "the word “oar”",
+		"In Schedule 1, for Forms 2 and 4 substitute the forms in Schedule 3.":    "Forms 2 and 4",
+		"Section 5 is amended by striking “or” after “oar”.":                      "“or”",
+		"Section 5 is amended by striking the section heading.":                   "the section heading",
+		"Section 5 is amended by striking “or” and all that follows through “oar” and inserting “sail”.": "“or” and all " +
+			"that follows through “oar”",
+	} {
+		clauses := document.Read(marked.Pages("1. The Ferries Act is amended as follows.\n2. " + instruction)).Nodes()
+		found := amend.Find(clauses, glossary.Read(clauses).Instrument)[len(clauses)-1]
+		if len(found) != 1 || found[0].Part != want {
+			t.Errorf("%s gave %+v, want one amendment with the part %q", instruction, found, want)
 		}
 	}
 }

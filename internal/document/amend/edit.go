@@ -15,6 +15,7 @@ type edit struct {
 	action string
 	object path   // what it names after its verb: "by striking paragraph (6)"
 	words  string // the new words, if the sentence quotes them
+	part   string // what goes, if that is not the whole unit
 
 	// Of an insertion:
 	anchor  *step  // the unit of "after paragraph (2)"
@@ -47,23 +48,33 @@ func newWords(part string, quotes []string) string {
 // passiveEdit reads "[before] is replaced [after]".
 func passiveEdit(verb, before, after string, quotes []string) edit {
 	e := edit{action: actionOf(verb), words: lastQuote(after, quotes)}
-	if e.words == "" && verb != "replaced" {
+	if e.words == "" && verb != "replaced" && e.action != schemas.ActionDelete {
 		e.words = newWords(before, quotes)
 	}
 	e.readAnchor(after)
+	e.readPart(before, quotes)
 	return e
 }
 
-// imperativeEdit reads "omit [rest]".
-func imperativeEdit(verb, rest string, quotes []string) edit {
-	e := edit{action: actionOf(verb), words: newWords(rest, quotes)}
+// imperativeEdit reads "[before] omit [rest]".
+func imperativeEdit(verb, before, rest string, quotes []string) edit {
+	e := edit{action: actionOf(verb)}
 	if e.action == schemas.ActionDelete && replacement.MatchString(rest) {
 		e.action = schemas.ActionReplace // "Omit “x”, substitute “y”"
+	}
+	if e.action != schemas.ActionDelete {
+		e.words = newWords(rest, quotes)
 	}
 	if verb != "substitute" && verb != "insert" {
 		e.object, _, _ = readPlace(beforeNew(rest))
 	}
 	e.readAnchor(rest)
+	if verb == "substitute" {
+		_, old, _ := strings.Cut(rest, " for ") // "substitute “y” for “x”"
+		e.readPart(before+" "+old, quotes)
+	} else {
+		e.readPart(e.oldIn(rest), quotes)
+	}
 	return e
 }
 
@@ -84,9 +95,13 @@ func gerundEdits(text string, quotes []string) []edit {
 		if i+1 < len(verbs) {
 			rest = text[at[1]:verbs[i+1][0]]
 		}
-		e := edit{action: actionOf(verb), words: newWords(rest, quotes)}
+		e := edit{action: actionOf(verb)}
+		if e.action != schemas.ActionDelete {
+			e.words = newWords(rest, quotes)
+		}
 		e.object, _, _ = readPlace(beforeNew(rest))
 		e.readAnchor(rest)
+		e.readPart(e.oldIn(rest), quotes)
 		last := len(edits) - 1
 		followsDeletion := last >= 0 && edits[last].action == schemas.ActionDelete
 		switch {
@@ -120,12 +135,13 @@ func (e *edit) readAnchor(part string) {
 	}
 }
 
-// The new words are cut after this many bytes, so that a provision's event fits in a record.
+// The old and the new words are cut after this many bytes, so that a provision's event fits in a record.
 const longestText = 32 << 10
 
 // amendment takes the clauses that the instruction announces, if any.
 func (e edit) amendment(here setting, quoted []*tree.Clause) schemas.Amendment {
 	a := schemas.Amendment{Instrument: here.instrument.Name, Identifier: here.instrument.Identifier, Action: e.action}
+	a.Part = cutShort(e.part)
 	var lines []string
 	if e.words != "" {
 		lines = append(lines, e.words)
@@ -156,6 +172,10 @@ func newText(lines []string, hasMarks bool) string {
 		// The US opens each paragraph of a quotation afresh.
 		text = quotationEnds.ReplaceAllString(strings.ReplaceAll(text, " ‘‘", " "), "")
 	}
+	return cutShort(text)
+}
+
+func cutShort(text string) string {
 	if len(text) > longestText {
 		return strings.ToValidUTF8(text[:longestText], "") + "…"
 	}

@@ -45,7 +45,7 @@ var (
 	imperative = regexp.MustCompile(`(?:^|[ ,])(?i:(substitute|insert|omit|repeal|delete|remove|revise|add|replace|` +
 		`renumber|redesignate))\b`)
 
-	asFollows = regexp.MustCompile(`^,? ?(?:[—–:-]|$|as follows|as under|in the following|` +
+	asFollows = regexp.MustCompile(`^,? ?(?:(?:by)?[—–:-]|$|as follows|as under|in the following|` +
 		`in accordance with (?:this|these|` +
 		`the following|(?:regulation|article|paragraph|rule|section)s)|as (?:set out|specified))`)
 	opensPlace = regexp.MustCompile(`^(?:[Ii]n|[Aa]t) .*[—–:-]$`)
@@ -139,7 +139,7 @@ func (s *sentence) readVerbs(text string, quotes []string) (subject string, ok b
 	if order := imperative.FindStringSubmatchIndex(text); order != nil {
 		word := strings.ToLower(text[order[2]:order[3]])
 		subject, object := text[:order[0]], text[order[1]:]
-		s.edits = []edit{imperativeEdit(word, object, quotes)}
+		s.edits = []edit{imperativeEdit(word, subject, object, quotes)}
 		return subject, isOrder(word, subject, object)
 	}
 	return text, opensPlace.MatchString(text)

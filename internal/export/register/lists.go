@@ -70,7 +70,18 @@ func reference(link schemas.Link) string {
 
 func amendment(a schemas.Amendment) string {
 	if len(a.Targets) == 0 {
-		return a.Action + " " + a.Instrument
+		return Instruction(a.Action, a.Part, []string{a.Instrument})
 	}
-	return a.Action + " " + strings.Join(a.Targets, ", ") + " (" + a.Instrument + ")"
+	return Instruction(a.Action, a.Part, a.Targets) + " (" + a.Instrument + ")"
+}
+
+// Instruction gives what an amendment does, such as "delete the second subparagraph in Article 12(1)".
+func Instruction(action, part string, targets []string) string {
+	switch {
+	case part == "":
+		return strings.TrimSpace(action + " " + strings.Join(targets, ", "))
+	case len(targets) == 0:
+		return action + " " + part
+	}
+	return action + " " + part + " in " + strings.Join(targets, ", ")
 }

@@ -62,7 +62,9 @@ func TestARowHasAProvisionsAnnotations(t *testing.T) {
 		},
 		Amounts:    []schemas.Amount{{Value: 5e7, Unit: "INR"}, {Text: "$5", Value: 5}},
 		References: []schemas.Link{{Reference: schemas.Reference{Text: "Article 5", Instrument: "GDPR"}}},
-		Amends:     []schemas.Amendment{{Instrument: "Bank Act", Targets: []string{"section 2"}, Action: "delete"}},
+		Amends: []schemas.Amendment{
+			{Instrument: "Bank Act", Targets: []string{"section 2"}, Action: "delete", Part: "“or”"},
+		},
 	}))
 	rows, err := csv.NewReader(strings.NewReader(out.String())).ReadAll()
 	fixture.Must(t, err)
@@ -70,7 +72,7 @@ func TestARowHasAProvisionsAnnotations(t *testing.T) {
 		"risk_descriptions": "Late reports", "term": "RE", "actor_type": "firm", "actor_covers": "banks | insurers",
 		"relations": "by | within", "durations": "| P5D (business days)", "dates": "each year on 03-31 |",
 		"triggers": "| receipt", "amounts": "50000000 INR | $5", "references": "Article 5 (GDPR)",
-		"amends": "delete section 2 (Bank Act)",
+		"amends": "delete “or” in section 2 (Bank Act)",
 	} {
 		if got := rows[1][slices.Index(rows[0], column)]; got != want {
 			t.Errorf("the %s cell is %q, want %q", column, got, want)

@@ -133,6 +133,7 @@ create table amendments (
     identifier text not null,
     targets text not null,
     action text not null,
+    part text not null,
     text text not null,
     citation text not null
 );

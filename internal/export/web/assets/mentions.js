@@ -39,8 +39,9 @@ function foldedText(text, marks = []) {
   return holder;
 }
 
-function effect({ action, targets, text }) {
-  return el("p", `${actions[action] ?? action} ${targets.join(", ") || "this document"}`,
+function effect({ action, targets, part, text }) {
+  const place = targets.join(", ") || "this document";
+  return el("p", `${actions[action] ?? action} ${part ? `${part} in ${place}` : place}`,
     text ? [". The new words are ", newWords(text)] : ".");
 }
 
