@@ -73,7 +73,7 @@ func (c *Clause) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// Paragraph is what formats 1 and 2 stored in the place of clauses: a provision, or other text.
+// Paragraph is what format 1 stored in the place of clauses: a provision, or other text.
 type Paragraph struct {
 	Provision *schemas.Provision `json:"provision,omitempty"`
 	Text      string             `json:"text,omitempty"`
