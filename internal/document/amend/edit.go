@@ -39,17 +39,21 @@ func lastQuote(part string, quotes []string) string {
 
 // anchoredQuote is the old text of "after “x”", which is not the new.
 var anchoredQuote = regexp.MustCompile(`\b(?:after|before|for|following|preceding),? ` +
-	`(?:the [a-z ,]{3,30})?[\x{E000}-\x{E0FF}]`)
+	`(?:the [a-z ,]{3,30})?` + maskedQuote)
 
-func newWords(part string, quotes []string) string {
+// newWords gives "" for a deletion, which has none.
+func (e edit) newWords(part string, quotes []string) string {
+	if e.action == schemas.ActionDelete {
+		return ""
+	}
 	return lastQuote(anchoredQuote.ReplaceAllString(part, ""), quotes)
 }
 
 // passiveEdit reads "[before] is replaced [after]".
 func passiveEdit(verb, before, after string, quotes []string) edit {
 	e := edit{action: actionOf(verb), words: lastQuote(after, quotes)}
-	if e.words == "" && verb != "replaced" && e.action != schemas.ActionDelete {
-		e.words = newWords(before, quotes)
+	if e.words == "" && verb != "replaced" {
+		e.words = e.newWords(before, quotes)
 	}
 	e.readAnchor(after)
 	e.readPart(before, quotes)
@@ -62,9 +66,7 @@ func imperativeEdit(verb, before, rest string, quotes []string) edit {
 	if e.action == schemas.ActionDelete && replacement.MatchString(rest) {
 		e.action = schemas.ActionReplace // "Omit “x”, substitute “y”"
 	}
-	if e.action != schemas.ActionDelete {
-		e.words = newWords(rest, quotes)
-	}
+	e.words = e.newWords(rest, quotes)
 	if verb != "substitute" && verb != "insert" {
 		e.object, _, _ = readPlace(beforeNew(rest))
 	}
@@ -96,9 +98,7 @@ func gerundEdits(text string, quotes []string) []edit {
 			rest = text[at[1]:verbs[i+1][0]]
 		}
 		e := edit{action: actionOf(verb)}
-		if e.action != schemas.ActionDelete {
-			e.words = newWords(rest, quotes)
-		}
+		e.words = e.newWords(rest, quotes)
 		e.object, _, _ = readPlace(beforeNew(rest))
 		e.readAnchor(rest)
 		e.readPart(e.oldIn(rest), quotes)

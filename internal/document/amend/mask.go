@@ -11,6 +11,8 @@ import (
 const (
 	quoteMark  = '\uE000'
 	mostQuotes = 256
+	// maskedQuote is the pattern of any such mark.
+	maskedQuote = `[\x{E000}-\x{E0FF}]`
 )
 
 var closers = [][2]string{{"‘‘", "’’"}, {"``", "''"}, {"“", "”"}, {"‘", "’"}, {`"`, `"`}}

@@ -9,7 +9,6 @@ import (
 
 // The ways to name less than a numbered unit.
 const (
-	maskedQuote = `[\x{E000}-\x{E0FF}]`
 	// "the words “x” and “y”", "the definition of “x”", "“x” and all that follows through “y”"
 	quotedWords = `(?:the (?:[a-z]+,? ){1,5}?)?` + maskedQuote + `(?:(?:,| and| or) ` + maskedQuote + `)*` +
 		`(?: and all that follows(?: through (?:` + maskedQuote + `|the [a-z]+))?| to (?:` + maskedQuote + `|the end))?`

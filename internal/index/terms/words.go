@@ -5,6 +5,7 @@
 package terms
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -67,8 +68,10 @@ func isLoneS(text string) bool {
 
 // Stems gives the English stem of each of a text's words, which is the same for its British and American spellings.
 // Numbers are in figures.
-func Stems(text string) []string {
-	words := withFigures(Words(text))
+func Stems(text string) []string { return stemAll(withFigures(Words(text))) }
+
+// stemAll works in place.
+func stemAll(words []string) []string {
 	known.Lock()
 	defer known.Unlock()
 	for i, word := range words {
@@ -79,13 +82,7 @@ func Stems(text string) []string {
 
 // Keywords is [Stems] without words such as "the" and "of".
 func Keywords(text string) []string {
-	var kept []string
-	for _, word := range withFigures(Words(text)) {
-		if !english.IsStopWord(word) {
-			kept = append(kept, word)
-		}
-	}
-	return Stems(strings.Join(kept, " "))
+	return stemAll(slices.DeleteFunc(withFigures(Words(text)), english.IsStopWord))
 }
 
 // known has the stems of recent words, since the stemmer is slow.

@@ -159,8 +159,7 @@ func (r reader) isNoParty(last int, head, previous string) bool {
 	case "general":
 		return previous == ""
 	case "management":
-		return previous != "" && !ofManagement[previous] && !strings.HasSuffix(previous, "’s") &&
-			!strings.HasSuffix(previous, "'s")
+		return previous != "" && !ofManagement[previous] && !prose.IsPossessive(previous)
 	case "subject", "principal":
 		return previous != "data"
 	case "undertaking":

@@ -183,6 +183,11 @@ func (w Words) SentenceStart(i, most int) int {
 // StartsWithDigit reports whether a word is written in figures.
 func StartsWithDigit(word string) bool { return word != "" && word[0] >= '0' && word[0] <= '9' }
 
+// IsPossessive is true of a word such as "firm’s", with either apostrophe.
+func IsPossessive(word string) bool {
+	return strings.HasSuffix(word, "’s") || strings.HasSuffix(word, "'s")
+}
+
 // FootnoteMark gives how many digits at a word's end call a footnote, as in "entities34". "PSD2" has none.
 func FootnoteMark(word string) int {
 	const shortestWord, longestMark = 4, 3

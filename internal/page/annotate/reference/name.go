@@ -93,15 +93,11 @@ func (r reader) nameStart(start, end, floor int) int {
 			}
 		}
 	}
-	for start > floor && r.isInName(start-1) && !isKind(r.At(start-1)) && !isPossessive(r.At(start-1)) &&
+	for start > floor && r.isInName(start-1) && !isKind(r.At(start-1)) && !prose.IsPossessive(r.At(start-1)) &&
 		r.IsWord(start-2) {
 		start--
 	}
 	return start
-}
-
-func isPossessive(word string) bool {
-	return strings.HasSuffix(word, "’s") || strings.HasSuffix(word, "'s")
 }
 
 // nameEnd gives the word after the name that has the words from start up to end, but none from word ceiling on.

@@ -180,7 +180,7 @@ var (
 
 // isOneOfMany is true of the initials in "an LFI" and "the firm’s MLRO", but not in "a TILA claim".
 func (r reader) isOneOfMany(i int) bool {
-	isOwned := isPossessive(r.At(i-1)) || r.At(i-1) == "your"
+	isOwned := prose.IsPossessive(r.At(i-1)) || r.At(i-1) == "your"
 	return (articles[r.At(i-1)] || isOwned) && !r.opensPhrase(i)
 }
 

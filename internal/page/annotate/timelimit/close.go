@@ -86,20 +86,3 @@ func (r reader) startsAnotherLimit(i int) bool {
 	_, isUnit := period{}.in(r.At(i - 1))
 	return isUnit || r.At(i-1) == "immediately"
 }
-
-// isDuty reports whether the verb that governs word i is ordered, as by "shall".
-func (r reader) isDuty(i int) bool {
-	const reach = 20
-	for at := i - 1; at >= r.SentenceStart(i, reach); at-- {
-		switch word := r.At(at); {
-		case modals[word]:
-			return word != "will" && word != "may"
-		case describing[word], word == "as" && at == i-1:
-			return false
-		}
-	}
-	return false
-}
-
-// These open a clause that describes something, and orders nothing.
-var describing = prose.SetOf("that which who whose where if when")

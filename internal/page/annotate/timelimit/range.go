@@ -2,8 +2,6 @@ package timelimit
 
 import "regstream/internal/page/annotate/prose"
 
-// This file reads the bounds that are not said beside their period: the two ends of a range, and a denied "more than".
-
 var toSecondEnd = prose.PhrasesOf(`nor more than, or more than, and not more than, and no more than, but not more than,
 	but no more than, and not later than, and no later than, but not later than, but no later than, nor later than,
 	and at most, but at most, and not exceeding, but not exceeding`)
@@ -21,20 +19,4 @@ func (r reader) secondEnd(start, end int) (period, bool) {
 		return period{}, false
 	}
 	return r.unitAfter(period{start: end + length, count: count}, afterCount)
-}
-
-var (
-	inNoCase     = prose.PhrasesOf("in no case, in no event, under no circumstances")
-	opensAClause = prose.SetOf("that which who whose if where when unless")
-)
-
-// isDenied reports whether the clause of word i forbids what it says, as in "shall not be delayed more than".
-func (r reader) isDenied(i int) bool {
-	const reach = 16
-	for at := i - 1; at >= r.SentenceStart(i, reach) && !opensAClause[r.At(at)]; at-- {
-		if modals[r.At(at)] {
-			return r.At(at+1) == "not" || r.Ending(inNoCase, at) > 0
-		}
-	}
-	return false
 }
